@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.21)
+project(Warpline VERSION 0.1.0 LANGUAGES C CXX)
+
+option(WARPLINE_BUILD_DEMOS "Build the warpline program and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(WARPLINE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WARPLINE_BUILD_PEERS "Build the CUDA baselines in tests/peers" OFF)
+option(WARPLINE_RUNTIME_GLSL "Link glslang, to compile GLSL at run time" ON)
+option(WARPLINE_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_options("$<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-Wall;-Wextra;-Wpedantic;\
+-Wshadow;-Wconversion;-Wstrict-prototypes;-Wmissing-prototypes;-Wvla;-Wformat=2>")
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${WARPLINE_WERROR})
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+set(WARPLINE_GLSL_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/shaders/include CACHE INTERNAL "")
+include(cmake/WarplineKernels.cmake)
+include(cmake/Sources.cmake)
+
+add_subdirectory(engine)
+if(EXISTS ${PROJECT_SOURCE_DIR}/legacy_gl/CMakeLists.txt)
+    add_subdirectory(legacy_gl)
+endif()
+if(WARPLINE_BUILD_DEMOS)
+    add_subdirectory(demos)
+endif()
+if(WARPLINE_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

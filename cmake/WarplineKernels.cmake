@@ -1,0 +1,55 @@
+# warpline_embed_kernels(TARGET FILE.comp...)
+#
+# Compiles each kernel at build time, and again when it or one of its includes changes.
+# After `#include "blur.comp.h"`, the target's code passes `.embedded = &blur_kernel`.
+#
+# Comment lines in the kernel steer the build:
+#   // variant: NAME FLAG...   one kernel for each such line, blur_NAME_kernel, with these glslang
+#                              flags (-DRADIUS=3, --target-env spirv1.4)
+#   // subgroups: optional     compiled with WPL_SUBGROUPS=1 and with 0; the device picks
+
+find_program(WARPLINE_GLSLANG NAMES glslang glslangValidator HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
+
+# Adds the rule for one SPIR-V array, and its header to `headers` and `text` in the caller.
+macro(_warpline_compile_kernel array)
+    add_custom_command(OUTPUT ${folder}/${array}.h
+        COMMAND ${WARPLINE_GLSLANG} --quiet -V --target-env vulkan1.1 ${ARGN}
+                -I${WARPLINE_GLSL_INCLUDE_DIR} --depfile ${folder}/${array}.d
+                -x -o ${folder}/${array}.h ${source}
+        DEPENDS ${source} DEPFILE ${folder}/${array}.d COMMENT "Compiling ${array}" VERBATIM)
+    target_sources(${target} PRIVATE ${folder}/${array}.h)
+    string(APPEND text "static const uint32_t ${array}[] = {\n#include \"${array}.h\"\n};\n")
+endmacro()
+
+function(warpline_embed_kernels target)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels)
+    target_include_directories(${target} PRIVATE ${folder})
+    foreach(source IN LISTS ARGN)
+        get_filename_component(source ${source} ABSOLUTE)
+        get_filename_component(file ${source} NAME)
+        get_filename_component(stem ${source} NAME_WLE)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+        file(STRINGS ${source} optional_subgroups REGEX "^// subgroups: optional")
+        file(STRINGS ${source} variants REGEX "^// variant: ")
+        list(TRANSFORM variants REPLACE "^// variant: +" "${stem}_")
+        if(NOT variants)
+            set(variants ${stem})
+        endif()
+
+        set(text "#include <warpline/warpline.h>\n")
+        foreach(variant IN LISTS variants)
+            separate_arguments(flags UNIX_COMMAND "${variant}")
+            list(POP_FRONT flags label)
+            string(MAKE_C_IDENTIFIER ${label} name)
+            _warpline_compile_kernel(${name}_spirv -DWPL_SUBGROUPS=1 ${flags})
+            set(plain "NULL, 0")
+            if(optional_subgroups)
+                _warpline_compile_kernel(${name}_plain_spirv -DWPL_SUBGROUPS=0 ${flags})
+                set(plain "${name}_plain_spirv, sizeof ${name}_plain_spirv")
+            endif()
+            string(APPEND text "static const wpl_embedded_kernel ${name}_kernel = "
+                "{\"${label}\", ${name}_spirv, sizeof ${name}_spirv, ${plain}};\n")
+        endforeach()
+        file(CONFIGURE OUTPUT ${folder}/${file}.h CONTENT "${text}" @ONLY)
+    endforeach()
+endfunction()

@@ -1,0 +1,15 @@
+pkg_check_modules(DEMO_LIBRARIES REQUIRED IMPORTED_TARGET jansson popt stb)
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+# All of the program but main, so that the tests can link it too. Each folder adds its part.
+add_library(warpline_demos STATIC)
+target_include_directories(warpline_demos PUBLIC .)
+target_link_libraries(warpline_demos PUBLIC warpline PkgConfig::DEMO_LIBRARIES OpenMP::OpenMP_C m)
+warpline_glob(kernels ${PROJECT_SOURCE_DIR}/shaders/demos/*.comp
+    ${PROJECT_SOURCE_DIR}/shaders/lab/*.comp)
+warpline_embed_kernels(warpline_demos ${kernels})
+
+file(GLOB parts CONFIGURE_DEPENDS */part.cmake)
+foreach(part IN LISTS parts)
+    include(${part})
+endforeach()

@@ -1,0 +1,18 @@
+/* The thread's last error. wpl_fail itself is public. */
+#ifndef WPL_ERROR_H
+#define WPL_ERROR_H
+
+#include <warpline/warpline.h>
+
+#include <stdarg.h>
+
+enum { WPL_MESSAGE_SIZE = 4096 };
+
+/* wpl_fail, with "prefix: " in front unless `prefix` is NULL. */
+wpl_result wpl_fail_with(wpl_result code, const char *prefix, const char *format, va_list values)
+    WPL_PRINTF(3, 0);
+
+/* For a handle that is NULL. If a failure came before, it is the likely cause and stays. */
+wpl_result wpl_fail_null(const char *name);
+
+#endif

@@ -1,0 +1,7 @@
+/* Stencils. */
+#ifndef WARPLINE_OPS_STENCIL_H
+#define WARPLINE_OPS_STENCIL_H
+
+#include "../warpline.h"
+
+#endif
