@@ -2,13 +2,14 @@
 #
 # Compiles each kernel at build time, and again when it or one of its includes changes.
 # After `#include "blur.comp.h"`, the target's code passes `.embedded = &blur_kernel`.
+# Other stages work too: "quad.vert.h" holds the array quad_vert_spirv.
 #
 # Comment lines in the kernel steer the build:
 #   // variant: NAME FLAG...   one kernel for each such line, blur_NAME_kernel, with these glslang
 #                              flags (-DRADIUS=3, --target-env spirv1.4)
 #   // subgroups: optional     compiled with WPL_SUBGROUPS=1 and with 0; the device picks
 
-find_program(WARPLINE_GLSLANG NAMES glslang glslangValidator HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
+cmake_policy(VERSION 3.21)
 
 # Adds the rule for one SPIR-V array, and its header to `headers` and `text` in the caller.
 macro(_warpline_compile_kernel array)
@@ -22,12 +23,14 @@ macro(_warpline_compile_kernel array)
 endmacro()
 
 function(warpline_embed_kernels target)
+    find_program(WARPLINE_GLSLANG NAMES glslang glslangValidator NAMES_PER_DIR
+        HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels)
     target_include_directories(${target} PRIVATE ${folder})
     foreach(source IN LISTS ARGN)
         get_filename_component(source ${source} ABSOLUTE)
         get_filename_component(file ${source} NAME)
-        get_filename_component(stem ${source} NAME_WLE)
+        string(REGEX REPLACE "\\.comp$" "" stem ${file})
         set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
         file(STRINGS ${source} optional_subgroups REGEX "^// subgroups: optional")
         file(STRINGS ${source} variants REGEX "^// variant: ")
