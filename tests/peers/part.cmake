@@ -1,0 +1,23 @@
+# The CUDA baselines: each NAME.cu is the program peer_NAME, which prints rows as `warpline bench`.
+if(WARPLINE_BUILD_PEERS)
+    set(WARPLINE_PEER_ARCHITECTURE 90 CACHE STRING "The CUDA architecture of the baselines")
+    set(CMAKE_CUDA_ARCHITECTURES ${WARPLINE_PEER_ARCHITECTURE})
+    enable_language(CUDA)
+    find_package(CUDAToolkit REQUIRED)
+
+    file(GLOB peers CONFIGURE_DEPENDS peers/*.cu)
+    foreach(source IN LISTS peers)
+        get_filename_component(name ${source} NAME_WE)
+        add_executable(peer_${name} ${source})
+        target_compile_features(peer_${name} PRIVATE cuda_std_17)
+        target_compile_options(peer_${name} PRIVATE --extended-lambda)
+        # A program links the libraries whose headers it includes.
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+        foreach(library cublas cublasLt cufft cusolver cusparse)
+            file(STRINGS ${source} included REGEX "^#include <${library}")
+            if(included)
+                target_link_libraries(peer_${name} PRIVATE CUDA::${library})
+            endif()
+        endforeach()
+    endforeach()
+endif()
