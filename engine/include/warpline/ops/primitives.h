@@ -76,10 +76,8 @@ typedef struct wpl_reduce_desc {
 /* Combines all elements into one. A float sum is as accurate as pairwise summation. */
 WPL_API wpl_result wpl_reduce(wpl_stream *stream, const wpl_reduce_desc *desc);
 
-/* The two most common reductions, of f32. */
+/* The most common reduction: the sum of f32. */
 WPL_API wpl_result wpl_sum(wpl_stream *stream, wpl_buffer *output, wpl_buffer *input,
-                           uint64_t count);
-WPL_API wpl_result wpl_dot(wpl_stream *stream, wpl_buffer *output, wpl_buffer *x, wpl_buffer *y,
                            uint64_t count);
 
 typedef struct wpl_scan_desc {
