@@ -51,9 +51,22 @@ struct wpl_device {
     } stats;
 };
 
+/* Readies a device whose Vulkan handles, info and queues are set, or closes it and gives NULL. */
+wpl_device *wpl_device_start(wpl_device *device);
+
+/* For a resource that each of the device's queues may use: the count of families, or 0 if one. */
+uint32_t wpl_shared_families(const wpl_device *device, uint32_t families[2]);
+
 /* Calls a device-level function that takes the VkDevice first, and turns failure into an error. */
 #define WPL_VK(device, function, ...)                                                              \
     wpl_check_vulkan(device, (device)->vk.function((device)->handle, __VA_ARGS__), #function)
+
+/* The same for a vkCreate or vkAllocate with callbacks. Vulkan leaves the output of a failed call
+ * undefined; this leaves it null, so that clean-up can destroy it regardless. */
+#define WPL_CREATE(device, function, info, output)                                                 \
+    (WPL_VK(device, function, info, NULL, &(output)) == WPL_OK                                     \
+         ? WPL_OK                                                                                  \
+         : ((output) = VK_NULL_HANDLE, wpl_last_result()))
 
 /* Also remembers the loss of the device. */
 wpl_result wpl_check_vulkan(wpl_device *device, VkResult result, const char *function);

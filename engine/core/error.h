@@ -15,4 +15,11 @@ wpl_result wpl_fail_with(wpl_result code, const char *prefix, const char *format
 /* For a handle that is NULL. If a failure came before, it is the likely cause and stays. */
 wpl_result wpl_fail_null(const char *name);
 
+/* For any other pointer. */
+static inline wpl_result wpl_check_given(const void *pointer, const char *name) {
+    if (pointer) return WPL_OK;
+    wpl_fail(WPL_ERROR_ARGUMENT, "'%s' is NULL", name);
+    return WPL_ERROR_ARGUMENT;
+}
+
 #endif

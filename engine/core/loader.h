@@ -19,9 +19,7 @@
     X(vkCreateDevice)                                                                              \
     X(vkCreateDebugUtilsMessengerEXT)                                                              \
     X(vkDestroyDebugUtilsMessengerEXT)                                                             \
-    X(vkSetDebugUtilsObjectNameEXT)                                                                \
-    X(vkCmdBeginDebugUtilsLabelEXT)                                                                \
-    X(vkCmdEndDebugUtilsLabelEXT)
+    X(vkSetDebugUtilsObjectNameEXT)
 
 typedef struct wpl_instance {
     PFN_vkGetInstanceProcAddr get_proc_addr;
@@ -36,7 +34,8 @@ typedef struct wpl_instance {
 #undef WPL_DECLARE
 } wpl_instance;
 
-/* `get_proc_addr` may be NULL, for the system's loader. `instance` must not move afterwards. */
+/* `get_proc_addr` may be NULL, for the system's loader. `instance` must not move afterwards,
+ * and needs wpl_instance_destroy even if this fails. */
 wpl_result wpl_instance_create(wpl_instance *instance, const wpl_device_desc *desc,
                                PFN_vkGetInstanceProcAddr get_proc_addr);
 void wpl_instance_destroy(wpl_instance *instance);
@@ -46,6 +45,14 @@ void wpl_instance_load(wpl_instance *instance);
 
 void wpl_load_device_table(const wpl_instance *instance, VkDevice device,
                            struct VolkDeviceTable *table);
+
+enum { WPL_MAX_DEVICES = 64 };
+
+/* Finding none is an error. */
+wpl_result wpl_physical_devices(const wpl_instance *instance,
+                                VkPhysicalDevice devices[WPL_MAX_DEVICES], uint32_t *count);
+
+bool wpl_has_extension(const VkExtensionProperties *extensions, uint32_t count, const char *name);
 
 /* Sets the error for a failed Vulkan call, and returns its code. */
 wpl_result wpl_fail_vulkan(VkResult result, const char *function);
