@@ -58,6 +58,9 @@ WPL_API bool wpl_buffers_overlap(const wpl_buffer *a, uint64_t a_size, const wpl
 /* Whether both start at the same byte: the test for work in place. */
 WPL_API bool wpl_buffers_coincide(const wpl_buffer *a, const wpl_buffer *b);
 
+/* Whether both lie in one VkBuffer. If so, `bytes` is how far `to` starts after `from`. */
+WPL_API bool wpl_buffers_distance(const wpl_buffer *from, const wpl_buffer *to, int64_t *bytes);
+
 /* Whether the stream may be waited for: false for a capture and for a host's recording. */
 WPL_API bool wpl_stream_can_wait(const wpl_stream *stream);
 

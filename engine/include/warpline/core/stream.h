@@ -17,7 +17,7 @@ typedef struct wpl_stream_desc {
 WPL_API wpl_stream *wpl_device_stream(wpl_device *device);
 
 /* A further stream, on a hardware queue of its own while they last. `desc` may be NULL.
- * A device has at most 64 streams at once. */
+ * A device has at most 62 at once. */
 WPL_API wpl_stream *wpl_stream_create(wpl_device *device, const wpl_stream_desc *desc);
 
 /* Waits for the stream's work first. */
@@ -86,7 +86,7 @@ WPL_API wpl_result wpl_copy_from_image(wpl_stream *stream, wpl_buffer *to, uint6
 /* Sends what is recorded to the GPU. */
 WPL_API wpl_result wpl_flush(wpl_stream *stream);
 
-/* Flushes, waits until the stream's work is done, and returns its first error. */
+/* Flushes and waits until the stream's work is done, even after an error, which it returns. */
 WPL_API wpl_result wpl_wait(wpl_stream *stream);
 
 /* A point in a stream. It is a plain value, good on any thread while the stream lives. */
