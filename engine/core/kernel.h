@@ -3,6 +3,7 @@
 #define WPL_KERNEL_H
 
 #include "device.h"
+#include "heap.h"
 
 enum { WPL_MAX_BINDINGS = 64, WPL_MAX_SETS = 8, WPL_MAX_ADDRESSES = 16 };
 
@@ -23,13 +24,26 @@ typedef struct wpl_program {
     uint32_t value_size;
     uint32_t value_offsets[WPL_MAX_BINDINGS]; /* of the uniform buffers among the bindings */
 
+    uint64_t used_bindings;  /* a bit for each that the code reads or writes */
+    uint8_t *needed_values;  /* non-zero for each byte of the values that the code loads */
     struct wpl_names *names; /* the resolver's */
+    wpl_heap heap;           /* holds all that the program points to */
 } wpl_program;
 
 struct wpl_kernel {
     wpl_object object;
     _Atomic(const wpl_program *) program;
+    bool shared; /* the device's own, which wpl_kernel_destroy leaves alone */
 };
+
+/* Whether a description names one source, and holds no NULL that it should not. */
+wpl_result wpl_check_kernel_desc(const wpl_kernel_desc *desc);
+
+/* wpl_kernel_create for the engine's own use: the one reference is the caller's to release. */
+wpl_kernel *wpl_kernel_build(wpl_device *device, const wpl_kernel_desc *desc);
+
+/* wpl_kernel_resolve, without the label before the message. */
+wpl_result wpl_resolve(const wpl_program *program, const char *name, wpl_target *target);
 
 /* A launch's arguments, sorted by the parameter that each is for. */
 typedef struct wpl_match {
@@ -46,8 +60,9 @@ typedef struct wpl_match {
 
 /* Resolves every name and checks kinds, types and value sizes, and that nothing is missing or
  * given twice. `values` has room for twice value_size: the first half is filled, with padding
- * zero, and the second is this function's to use. Handles are the caller's to check, and the
- * caller puts the kernel's label before the message. Allocates nothing. */
+ * zero (but for uniform blocks not given by value), and the second is this function's. Handles are
+ * the caller's to check, and the caller puts the kernel's label before the message. Allocates
+ * nothing. */
 wpl_result wpl_match_arguments(const wpl_program *program, const wpl_arg *args, size_t count,
                                wpl_match *match, uint8_t *values);
 
@@ -55,6 +70,14 @@ wpl_result wpl_match_arguments(const wpl_program *program, const wpl_arg *args, 
 wpl_result wpl_store_value(const wpl_target *target, const wpl_arg *arg, uint8_t *block);
 
 /* The device's caches of compiled code and its shared kernels. */
+enum { WPL_SHARED_BUCKETS = 1024 };
+struct wpl_kernels {
+    char *cache_folder; /* NULL when the disk cache is off */
+    atomic_uint cache_writes;
+    bool holds_glslang; /* under glslang's lock */
+    _Atomic(struct wpl_shared_kernel *) shared[WPL_SHARED_BUCKETS];
+};
+
 wpl_result wpl_kernels_open(wpl_device *device);
 void wpl_kernels_close(wpl_device *device); /* also after a failed or missing open */
 
