@@ -1,0 +1,64 @@
+#include "sort_job.h"
+
+#include "core/util.h"
+
+#include "sort_prepare.comp.h"
+
+#include <inttypes.h>
+
+enum { GUESSED_COMPUTE_UNITS = 32 };
+
+uint32_t wpl_sort_compute_units(const sort_job *job) {
+    return job->info->compute_units ? job->info->compute_units : GUESSED_COMPUTE_UNITS;
+}
+
+/* Vulkan promises only four storage buffers, so the spare values share the state's. */
+wpl_result wpl_sort_reserve(sort_job *job, uint64_t table_words, bool spare_side) {
+    const uint64_t count = job->desc->count, line_words = 32;
+    const uint64_t head_words = sizeof(sort_state_head) / 4;
+    const uint64_t values_at = wpl_align_up(head_words + table_words, line_words);
+    const uint64_t size = 4 * (values_at + (spare_side && job->desc->values ? count : 0));
+    if (size > job->info->limits.storage_range)
+        return wpl_stream_fail(job->stream, WPL_ERROR_LIMIT,
+                               "%" PRIu64 " values and the sort's tables take %" PRIu64
+                               " bytes, but one binding holds at most %" PRIu64,
+                               count, size, job->info->limits.storage_range);
+    job->push.spare_values_at = (uint32_t)(values_at - head_words);
+    job->state = wpl_scratch(job->stream, size);
+    job->spare_keys =
+        spare_side ? wpl_scratch(job->stream, count * 4 * job->key_words) : job->state;
+    return wpl_stream_error(job->stream);
+}
+
+wpl_result wpl_sort_prepare(sort_job *job) {
+    wpl_buffer *counts = job->desc->count_from ? job->desc->count_from : job->desc->keys;
+    sort_push push = job->push;
+    push.keys_at = wpl_window_lead(counts, 0) / 4;
+    const wpl_kernel_desc prepare = {.embedded = &sort_prepare_kernel};
+    return WPL_LAUNCH(job->stream, wpl_kernel_shared(job->device, &prepare),
+                      wpl_threads(SORT_MAX_PASSES * SORT_DIGITS), wpl_buf("state", job->state),
+                      wpl_window("counts", counts, 0, 4), wpl_bytes("job", &push, sizeof push));
+}
+
+wpl_result wpl_sort_launch(const sort_job *job, const sort_kernel *kernel, uint64_t groups) {
+    const wpl_sort_desc *desc = job->desc;
+    const wpl_arg *own = kernel->constants;
+    const wpl_arg constants[] = {wpl_u32("#0", kernel->group),
+                                 wpl_bool("FLOAT_KEYS", job->float_keys),
+                                 wpl_bool("HAS_VALUES", desc->values != NULL),
+                                 own[0],
+                                 own[1],
+                                 own[2],
+                                 own[3]};
+    const wpl_kernel_desc specialized = {.embedded = kernel->by_key_words[job->key_words - 1],
+                                         .constants = constants,
+                                         .constant_count = WPL_COUNT(constants),
+                                         .subgroup_size = kernel->subgroup_size,
+                                         .unchecked = true};
+    return WPL_LAUNCH(job->stream, wpl_kernel_shared(job->device, &specialized), wpl_groups(groups),
+                      wpl_buf("state", job->state), wpl_buf("spare_keys", job->spare_keys),
+                      wpl_window("keys", desc->keys, 0, desc->count * 4 * job->key_words),
+                      desc->values ? wpl_window("values", desc->values, 0, desc->count * 4)
+                                   : wpl_buf("values", job->state),
+                      wpl_bytes("job", &job->push, sizeof job->push));
+}

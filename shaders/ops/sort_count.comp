@@ -1,0 +1,83 @@
+// One reading of the keys finds where each digit starts in every radix pass.
+// variant: 32 -DKEY_WORDS=1
+// variant: 64 -DKEY_WORDS=2
+// subgroups: optional
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
+
+layout(local_size_x_id = 0) in;
+#include "sort_keys.glsl"
+#define WPL_TYPE uint
+#include <warpline/workgroup.glsl>
+
+const uint GROUP = gl_WorkGroupSize.x;
+layout(constant_id = 3) const uint ITEMS = 4;
+// Neighbouring invocations count in different copies, and so meet in fewer memory banks.
+layout(constant_id = 4) const uint COPIES = 1;
+layout(constant_id = 5) const uint SCATTER_TILE = 2048;
+
+shared uint counts[PASSES * DIGITS * COPIES];
+shared uint varying_bits[2];
+
+const Key NO_BITS = Key(0);
+
+// Returns the bits in which the rank differs from `reference`.
+Key tally(Key key, Key reference) {
+    Key rank = rank_of(key);
+    uint copy = gl_LocalInvocationIndex % COPIES;
+    [[unroll]] for (uint pass = 0; pass < PASSES; pass++)
+        atomicAdd(counts[(pass * DIGITS + digit_in(rank, pass)) * COPIES + copy], 1);
+    return rank ^ reference;
+}
+
+Key tally_share(uint count) {
+    Key reference = rank_of(load_key(false, 0)), differences = NO_BITS;
+    uint whole = count - count % (GROUP * ITEMS);
+    for (uint first = gl_WorkGroupID.x * GROUP * ITEMS + gl_LocalInvocationIndex; first < whole;
+         first += gl_NumWorkGroups.x * GROUP * ITEMS) {
+        Key loaded[ITEMS];
+        [[unroll]] for (uint i = 0; i < ITEMS; i++) loaded[i] = load_key(false, first + i * GROUP);
+        [[unroll]] for (uint i = 0; i < ITEMS; i++) differences |= tally(loaded[i], reference);
+    }
+    for (uint at = whole + gl_GlobalInvocationID.x; at < count; at += gl_NumWorkGroups.x * GROUP)
+        differences |= tally(load_key(false, at), reference);
+    return differences;
+}
+
+// A sum of scans is the scan of the sum, so no later step has to scan the totals. Each invocation
+// takes a stretch of all the passes' counts, in which every pass sums to the same total.
+void add_digit_starts() {
+    const uint STRETCH = (PASSES * DIGITS + GROUP - 1) / GROUP;
+    uint first = gl_LocalInvocationIndex * STRETCH, before[STRETCH], sum = 0;
+    [[unroll]] for (uint i = 0; i < STRETCH; i++) {
+        before[i] = sum;
+        if (first + i < PASSES * DIGITS)
+            [[unroll]] for (uint copy = 0; copy < COPIES; copy++)
+                sum += counts[(first + i) * COPIES + (copy + gl_LocalInvocationIndex) % COPIES];
+    }
+    uint total, start = wpl_workgroup_exclusive_scan(sum, total);
+    [[unroll]] for (uint i = 0; i < STRETCH; i++)
+        if (first + i < PASSES * DIGITS)
+            atomicAdd(state.digit_starts[first + i],
+                      start + before[i] - (first + i) / DIGITS * (total / PASSES));
+}
+
+void main() {
+    uint count = key_count(), id = gl_LocalInvocationIndex;
+    if (count == 0) return;
+    for (uint i = id; i < counts.length(); i += GROUP) counts[i] = 0;
+    if (id < KEY_WORDS) varying_bits[id] = 0;
+    uint look_back_words = (count + SCATTER_TILE - 1) / SCATTER_TILE * DIGITS;
+    for (uint i = gl_GlobalInvocationID.x; i < look_back_words; i += gl_NumWorkGroups.x * GROUP)
+        state.words[i] = 0;
+    barrier();
+
+    uvec2 differences = as_words(tally_share(count));
+    [[unroll]] for (uint word = 0; word < KEY_WORDS; word++)
+        atomicOr(varying_bits[word], differences[word]);
+    barrier();
+
+    if (id < KEY_WORDS) atomicOr(state.varying_bits[id], varying_bits[id]);
+    add_digit_starts();
+}
