@@ -9,7 +9,7 @@
 layout(local_size_x_id = 0) in;
 #include "sort_keys.glsl"
 #define WPL_TYPE uint
-#include <warpline/workgroup.glsl>
+#include "warpline/workgroup.glsl"
 
 const uint GROUP = gl_WorkGroupSize.x;
 layout(constant_id = 3) const uint ITEMS = 4;

@@ -10,7 +10,7 @@
 layout(local_size_x_id = 0) in;
 #include "sort_keys.glsl"
 #include "sort_segments.glsl"
-#include <warpline/grid.glsl>
+#include "warpline/grid.glsl"
 
 const uint GROUP = gl_WorkGroupSize.x;
 layout(constant_id = 3) const uint ITEMS = 8;

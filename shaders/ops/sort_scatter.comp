@@ -14,12 +14,12 @@
 
 layout(local_size_x_id = 0) in;
 #include "sort_keys.glsl"
-#include <warpline/grid.glsl>
+#include "warpline/grid.glsl"
 #if !BALLOTS
 #undef WPL_SUBGROUPS
 #endif
 #define WPL_TYPE uint
-#include <warpline/workgroup.glsl>
+#include "warpline/workgroup.glsl"
 
 const uint GROUP = gl_WorkGroupSize.x;
 layout(constant_id = 3) const uint ITEMS = 16;
