@@ -149,21 +149,21 @@ static uint64_t count_for(size_t method) {
 static bool takes_values(wpl_type type) { return type == WPL_F32 || type == WPL_U64 || type == WPL_I64; }
 
 TEST(sorts_every_small_count) {
-    for (uint64_t count = 0; count < 70; count++) check((trial){{.type = WPL_U32, .count = count}});
+    for (uint64_t count = 0; count < 70; count++) check((trial){.desc = {.type = WPL_U32, .count = count}});
 }
 
 TEST(sorts_around_the_ends_of_tiles) {
     for (uint64_t tile = 128; tile <= (on_hardware() ? 1 << 18 : 1 << 13); tile *= 2)
         for (uint64_t count = tile - 1; count <= tile + 1; count++) {
-            check((trial){{.type = WPL_U32, .count = count}});
-            check((trial){{.type = WPL_F32, .count = count}, EDGE_VALUES, .pairs = true});
+            check((trial){.desc = {.type = WPL_U32, .count = count}});
+            check((trial){.desc = {.type = WPL_F32, .count = count}, EDGE_VALUES, .pairs = true});
         }
 }
 
 TEST(sorts_every_type_both_ways) {
     for (wpl_type type = WPL_F32; type <= WPL_I64; type++)
         for (size_t i = 0; i < 6; i++)
-            check((trial){{.type = type, .count = count_for(i / 2), .descending = i % 2},
+            check((trial){.desc = {.type = type, .count = count_for(i / 2), .descending = i % 2},
                           EDGE_VALUES,
                           .pairs = takes_values(type)});
 }
@@ -171,7 +171,7 @@ TEST(sorts_every_type_both_ways) {
 TEST(keeps_equal_keys_in_order) {
     for (pattern keys = FEW_VALUES; keys <= ASCENDING; keys++)
         for (size_t i = 0; i < 6; i++)
-            check((trial){{.type = WPL_F32, .count = count_for(i / 2), .generate_indices = true,
+            check((trial){.desc = {.type = WPL_F32, .count = count_for(i / 2), .generate_indices = true,
                            .descending = i % 2},
                           keys});
 }
@@ -180,18 +180,18 @@ TEST(skips_any_set_of_passes) {
     for (uint64_t digits = 1; digits < 16; digits++) {
         uint64_t bits = 0;
         for (int i = 0; i < 4; i++) bits |= (digits >> i & 1) * 0x3c << 8 * i;
-        check((trial){{.type = WPL_U32, .count = count_for(2)}, .varying_bits = bits});
-        check((trial){{.type = WPL_U64, .count = count_for(2), .generate_indices = digits % 3 == 0},
+        check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}, .varying_bits = bits});
+        check((trial){.desc = {.type = WPL_U64, .count = count_for(2), .generate_indices = digits % 3 == 0},
                       .varying_bits = bits << 16,
                       .pairs = true});
     }
-    check((trial){{.type = WPL_U32, .count = count_for(2)}, CONSTANT});
+    check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}, CONSTANT});
 }
 
 TEST(compares_a_range_of_bits) {
     const uint32_t ranges[][2] = {{0, 1}, {3, 12}, {5, 28}, {27, 38}, {31, 0}, {1, 64}, {63, 64}};
     for (size_t i = 0; i < 3 * WPL_COUNT(ranges); i++) {
-        trial t = {{.type = WPL_I64, .count = count_for(i % 3), .descending = i % 2,
+        trial t = {.desc = {.type = WPL_I64, .count = count_for(i % 3), .descending = i % 2,
                     .begin_bit = ranges[i / 3][0], .end_bit = ranges[i / 3][1]},
                    .pairs = true};
         check(t);
@@ -214,7 +214,7 @@ TEST(takes_its_count_from_the_device) {
         const uint32_t capacity = (uint32_t)count_for(method);
         const uint32_t counts[] = {0, 1, capacity / 3, capacity, UINT32_MAX};
         for (size_t i = 0; i < WPL_COUNT(counts); i++)
-            check((trial){{.type = WPL_F32, .count = capacity, .generate_indices = true},
+            check((trial){.desc = {.type = WPL_F32, .count = capacity, .generate_indices = true},
                           .device_count = &counts[i]});
     }
 }
@@ -223,8 +223,8 @@ TEST(sorts_rows) {
     const uint64_t lengths[] = {1, 2, 7, 256, 300, 1025, 5000, 20000};
     const uint32_t cut = 7777;
     for (size_t i = 0; i < WPL_COUNT(lengths); i++) {
-        check((trial){{.type = WPL_U32, .count = 12001, .segment_length = lengths[i]}});
-        check((trial){{.type = WPL_F32, .count = 12001, .segment_length = lengths[i],
+        check((trial){.desc = {.type = WPL_U32, .count = 12001, .segment_length = lengths[i]}});
+        check((trial){.desc = {.type = WPL_F32, .count = 12001, .segment_length = lengths[i],
                        .generate_indices = true},
                       EDGE_VALUES,
                       .device_count = &cut});
@@ -237,7 +237,7 @@ static trial random_segments(wpl_type type, uint32_t segments, uint32_t bits) {
     offsets[0] = 5;
     for (uint32_t i = 0; i < segments; i++)
         offsets[i + 1] = offsets[i] + random_u32(3, i) % (2U << random_u32(4, i) % bits);
-    return (trial){{.type = type, .count = offsets[segments] + 9, .segment_count = segments},
+    return (trial){.desc = {.type = type, .count = offsets[segments] + 9, .segment_count = segments},
                    EDGE_VALUES,
                    .pairs = takes_values(type),
                    .offsets = offsets};
@@ -258,9 +258,9 @@ TEST(sorts_more_segments_than_one_batch) { check(random_segments(WPL_U32, 150000
 
 TEST(sorts_large_arrays) {
     if (!on_hardware()) skip();
-    check((trial){{.type = WPL_I32, .count = 5000011}});
-    check((trial){{.type = WPL_F32, .count = 4000037}, EDGE_VALUES, .pairs = true});
-    check((trial){{.type = WPL_F64, .count = 2500009, .generate_indices = true}, EDGE_VALUES});
+    check((trial){.desc = {.type = WPL_I32, .count = 5000011}});
+    check((trial){.desc = {.type = WPL_F32, .count = 4000037}, EDGE_VALUES, .pairs = true});
+    check((trial){.desc = {.type = WPL_F64, .count = 2500009, .generate_indices = true}, EDGE_VALUES});
 }
 
 static void set_knob(const char *name, uint32_t value) { assert_ok(wpl_set_tuned(gpu, name, value)); }
@@ -268,8 +268,8 @@ static void set_knob(const char *name, uint32_t value) { assert_ok(wpl_set_tuned
 TEST(counts_silent_tiles_itself) {
     for (uint32_t patience = 0; patience < 2; patience++) {
         set_knob("sort_patience", patience);
-        check((trial){{.type = WPL_U32, .count = count_for(2) * 2}});
-        check((trial){{.type = WPL_F32, .count = count_for(2)}, EDGE_VALUES, .pairs = true});
+        check((trial){.desc = {.type = WPL_U32, .count = count_for(2) * 2}});
+        check((trial){.desc = {.type = WPL_F32, .count = count_for(2)}, EDGE_VALUES, .pairs = true});
     }
 }
 
@@ -281,8 +281,8 @@ TEST(matches_digits_by_ballot_in_narrow_subgroups) {
     set_knob("sort_items", 4);
     set_knob("sort_short_items", 4);
     set_knob("sort_window", 4);
-    check((trial){{.type = WPL_U32, .count = count_for(2)}});
-    check((trial){{.type = WPL_U32, .count = count_for(2)}, FEW_VALUES});
+    check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}});
+    check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}, FEW_VALUES});
 }
 
 TEST(names_each_misuse) {
@@ -291,10 +291,10 @@ TEST(names_each_misuse) {
         wpl_sort_desc desc;
         const char *message;
     } misuses[] = {
-        {{NULL, WPL_U32, 1}, "keys"},
-        {{keys, WPL_U32, 101}, "keys"},
-        {{slice_of(keys, 4, 80), WPL_U64, 10}, "keys"},
-        {{keys, WPL_F16, 10}, "keys are f32, u32, i32, f64, u64 or i64, not f16"},
+        {{NULL, WPL_U32, .count = 1}, "keys"},
+        {{keys, WPL_U32, .count = 101}, "keys"},
+        {{slice_of(keys, 4, 80), WPL_U64, .count = 10}, "keys"},
+        {{keys, WPL_F16, .count = 10}, "keys are f32, u32, i32, f64, u64 or i64, not f16"},
         {{keys, WPL_U32, 10, .end_bit = 33}, "end_bit 33 are no range of a key's 32 bits"},
         {{keys, WPL_U32, 10, .begin_bit = 8, .end_bit = 8}, "begin_bit 8 and end_bit 8"},
         {{keys, WPL_U32, 10, .generate_indices = true}, "values"},
@@ -313,7 +313,7 @@ TEST(names_each_misuse) {
 }
 
 TEST(reports_offsets_that_descend) {
-    trial t = {{.type = WPL_U32, .count = 3000, .segment_count = 3},
+    trial t = {.desc = {.type = WPL_U32, .count = 3000, .segment_count = 3},
                .offsets = (uint32_t[]){0, 2900, 10, 3000}};
     upload(&t);
     assert_ok(wpl_sort(stream, &t.desc));
@@ -325,7 +325,7 @@ TEST(refuses_more_than_one_binding) {
     if (count * 4 > gpu_info->limits.buffer_size || count * 8 > gpu_info->memory) skip();
     wpl_buffer *keys =
         wpl_buffer_create(gpu, &(wpl_buffer_desc){.size = count * 4, .uninitialized = true});
-    assert_fails(wpl_sort(stream, &(wpl_sort_desc){keys, WPL_U32, count}), WPL_ERROR_LIMIT,
+    assert_fails(wpl_sort(stream, &(wpl_sort_desc){keys, WPL_U32, .count = count}), WPL_ERROR_LIMIT,
                  "one binding");
     wpl_buffer_destroy(keys);
 }
