@@ -40,10 +40,10 @@ struct lab_bench {
     wpl_stream *stream;
     wpl_timer *timer; /* NULL on a device without timestamps */
     bool quick, software;
-    uint32_t group;   /* the size of every kernel's workgroups */
-    uint32_t threads; /* a power of two that keeps this device busy for a moment */
-    uint32_t words;   /* of `data`: a power of two, past the device's caches */
-    wpl_buffer *data; /* word i is lab_scramble(i) */
+    uint32_t group;      /* the size of every kernel's workgroups */
+    uint32_t threads;    /* a power of two that keeps this device busy for a moment */
+    uint32_t words;      /* of `data`: a power of two, past the device's caches */
+    wpl_buffer *data;    /* word i is lab_scramble(i) */
     wpl_buffer *results; /* half as long */
     lab_result *result;
 };

@@ -44,8 +44,8 @@ static wpl_result check_buffers(wpl_stream *stream, const wpl_sort_desc *desc) {
     const size_t written = 2;
     for (size_t i = 0; i < WPL_COUNT(arrays); i++) {
         if (arrays[i].count == 0) continue;
-        WPL_TRY(wpl_require(stream, arrays[i].name, arrays[i].buffer, arrays[i].count,
-                            arrays[i].size));
+        WPL_TRY(
+            wpl_require(stream, arrays[i].name, arrays[i].buffer, arrays[i].count, arrays[i].size));
         for (size_t j = 0; j < WPL_MIN(i, written); j++)
             if (arrays[j].count &&
                 wpl_buffers_overlap(arrays[i].buffer, arrays[i].count * arrays[i].size,

@@ -51,11 +51,14 @@ static void choose_runs(sort_job *job, uint64_t typical_length) {
 static wpl_result sort_runs(const sort_job *job, uint64_t runs) {
     const uint32_t items = 1U << knob_bits(job, KNOB_sort_run_items);
     const uint32_t lanes = (1U << job->push.run_bits) / items;
-    const uint32_t group = WPL_MAX(lanes, (1U << knob_bits(job, KNOB_sort_run_group)) / job->key_words);
-    const bool tracked = job->float_keys || job->desc->values || job->bit_count < 32 * job->key_words;
-    const sort_kernel kernel = {{&sort_runs_32_kernel, &sort_runs_64_kernel},
-                                group,
-                                .constants = {wpl_u32("ITEMS", items), wpl_bool("TRACKED", tracked)}};
+    const uint32_t group =
+        WPL_MAX(lanes, (1U << knob_bits(job, KNOB_sort_run_group)) / job->key_words);
+    const bool tracked =
+        job->float_keys || job->desc->values || job->bit_count < 32 * job->key_words;
+    const sort_kernel kernel = {
+        {&sort_runs_32_kernel, &sort_runs_64_kernel},
+        group,
+        .constants = {wpl_u32("ITEMS", items), wpl_bool("TRACKED", tracked)}};
     return wpl_sort_launch(job, &kernel, wpl_divide_up(runs, group / lanes));
 }
 
@@ -73,7 +76,8 @@ static wpl_result merge_runs(sort_job *job, uint32_t rounds) {
 
 static wpl_result sort_rows(sort_job *job) {
     const wpl_sort_desc *desc = job->desc;
-    const uint64_t length = desc->segment_length ? WPL_MIN(desc->segment_length, desc->count) : desc->count;
+    const uint64_t length =
+        desc->segment_length ? WPL_MIN(desc->segment_length, desc->count) : desc->count;
     const uint64_t rows = wpl_divide_up(desc->count, length);
     job->push.row_length = (uint32_t)length;
     job->push.segment_count = (uint32_t)rows;
@@ -98,11 +102,10 @@ static wpl_result take_offsets(const sort_job *job, uint64_t first_segment) {
     push.keys_at = wpl_window_lead(offsets, 4 * first_segment) / 4;
     const wpl_kernel_desc kernel = {.embedded = &sort_offsets_kernel};
     const uint64_t threads = WPL_MIN(wpl_divide_up(count, OFFSETS_EACH), 1 << 22);
-    return WPL_LAUNCH(job->stream, wpl_kernel_shared(job->device, &kernel), wpl_threads(threads),
-                      wpl_buf("state", job->state),
-                      wpl_window("offsets", offsets, 4 * first_segment, 4 * count),
-                      wpl_status("Status", 4, report_descent, NULL),
-                      wpl_bytes("job", &push, sizeof push));
+    return WPL_LAUNCH(
+        job->stream, wpl_kernel_shared(job->device, &kernel), wpl_threads(threads),
+        wpl_buf("state", job->state), wpl_window("offsets", offsets, 4 * first_segment, 4 * count),
+        wpl_status("Status", 4, report_descent, NULL), wpl_bytes("job", &push, sizeof push));
 }
 
 /* Only the device knows the lengths, so every round that one could need is launched. */
@@ -112,7 +115,8 @@ static wpl_result sort_segments(sort_job *job) {
     const uint64_t batch = WPL_MIN(segments, LEAST_BATCH + count / KEYS_PER_BATCHED_OFFSET);
     choose_runs(job, wpl_divide_up(count, segments));
     const uint32_t rounds = merge_rounds(&job->push, count);
-    const uint64_t later_runs = rounds ? wpl_divide_up(count, (uint64_t)1 << job->push.run_bits) : 0;
+    const uint64_t later_runs =
+        rounds ? wpl_divide_up(count, (uint64_t)1 << job->push.run_bits) : 0;
     WPL_TRY(wpl_sort_reserve(job, batch + 1, rounds > 0));
     for (uint64_t first = 0; first < segments; first += batch) {
         job->push.segment_count = (uint32_t)WPL_MIN(batch, segments - first);

@@ -38,7 +38,8 @@ bool is_right(uint i) {
 
 void main() {
     uint wrong = 0, difference = 0;
-    for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
+    for (uint i = gl_GlobalInvocationID.x; i < count;
+         i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
         if (check) {
             wrong += uint(!is_right(i));
             difference += fingerprint(keys[i], i) - fingerprint(input_key(i), i);

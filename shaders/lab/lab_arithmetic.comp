@@ -16,7 +16,10 @@
 
 layout(constant_id = 1) const uint UNROLL = 1;
 
-layout(push_constant) uniform Job { uint steps; float factor, term; };
+layout(push_constant) uniform Job {
+    uint steps;
+    float factor, term;
+};
 layout(binding = 0) writeonly buffer Results { uint results[]; };
 
 void main() {
@@ -24,8 +27,8 @@ void main() {
     precise Vector x = Vector(start), y = Vector(start + 4);
     [[dont_unroll]] for (uint done = 0; done < steps; done += UNROLL)
         [[unroll]] for (uint step = 0; step < UNROLL; step++) {
-            x = fma(x, Vector(factor), Vector(term));
-            y = fma(y, Vector(factor), Vector(term));
-        }
+        x = fma(x, Vector(factor), Vector(term));
+        y = fma(y, Vector(factor), Vector(term));
+    }
     results[wpl_thread_index()] = uint(dot(vec4(x) + vec4(y), vec4(1)));
 }

@@ -5,7 +5,10 @@
 
 const uint READS = 16;
 
-layout(push_constant) uniform Job { uint stride, mask; bool random; };
+layout(push_constant) uniform Job {
+    uint stride, mask;
+    bool random;
+};
 layout(binding = 0) readonly buffer Data { uint data[]; };
 layout(binding = 1) writeonly buffer Results { uint results[]; };
 

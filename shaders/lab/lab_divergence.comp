@@ -12,7 +12,10 @@ uint work(uint bits, uint branch) {
 }
 
 // Each has its own constant, so the compiler cannot fold them into one.
-#define ONE(branch) case branch: bits = work(bits, branch); break;
+#define ONE(branch)                                                                                \
+    case branch:                                                                                   \
+        bits = work(bits, branch);                                                                 \
+        break;
 #define FOUR(first) ONE(first) ONE(first + 1) ONE(first + 2) ONE(first + 3)
 
 void main() {

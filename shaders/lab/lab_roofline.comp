@@ -6,7 +6,10 @@
 layout(constant_id = 1) const uint UNROLL = 1;
 const uint TWO_TO_23 = 0x4b000000u; // from here on, adding 1 to a float adds 1 to its bits
 
-layout(push_constant) uniform Job { uint count, steps; float factor, term; };
+layout(push_constant) uniform Job {
+    uint count, steps;
+    float factor, term;
+};
 layout(binding = 0) readonly buffer Data { uvec4 data[]; };
 layout(binding = 1) writeonly buffer Results { vec4 results[]; };
 

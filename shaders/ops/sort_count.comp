@@ -52,15 +52,13 @@ void add_digit_starts() {
     uint first = gl_LocalInvocationIndex * STRETCH, before[STRETCH], sum = 0;
     [[unroll]] for (uint i = 0; i < STRETCH; i++) {
         before[i] = sum;
-        if (first + i < PASSES * DIGITS)
-            [[unroll]] for (uint copy = 0; copy < COPIES; copy++)
+        if (first + i < PASSES * DIGITS) [[unroll]]
+            for (uint copy = 0; copy < COPIES; copy++)
                 sum += counts[(first + i) * COPIES + (copy + gl_LocalInvocationIndex) % COPIES];
     }
     uint total, start = wpl_workgroup_exclusive_scan(sum, total);
-    [[unroll]] for (uint i = 0; i < STRETCH; i++)
-        if (first + i < PASSES * DIGITS)
-            atomicAdd(state.digit_starts[first + i],
-                      start + before[i] - (first + i) / DIGITS * (total / PASSES));
+    [[unroll]] for (uint i = 0; i < STRETCH; i++) if (first + i < PASSES * DIGITS) atomicAdd(
+        state.digit_starts[first + i], start + before[i] - (first + i) / DIGITS * (total / PASSES));
 }
 
 void main() {

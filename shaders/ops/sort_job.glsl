@@ -15,8 +15,8 @@ layout(push_constant) uniform Job {
     uint keys_at, values_at, spare_values_at; // where each array starts in its binding
     uint step;                                // which radix pass or merge round this is
     uint patience;                            // a look-back's polls of one tile
-    uint run_bits, way_bits;                  // log2 of the first runs' length, and of a merge's ways
-    uint row_length;                          // 0 if the segments are in state.words
+    uint run_bits, way_bits; // log2 of the first runs' length, and of a merge's ways
+    uint row_length;         // 0 if the segments are in state.words
     uint segment_count;
 }
 job;

@@ -27,8 +27,8 @@ uint peek(Pass pass, uint tile, uint digit) {
 void poll(Pass pass, uint digit, inout uint tiles, inout uint sum) {
     for (uint idle = 0; tiles > 0 && idle < job.patience;) {
         uint words[WINDOW];
-        [[unroll]] for (uint i = 0; i < WINDOW; i++)
-            words[i] = i < tiles ? peek(pass, tiles - 1 - i, digit) : 0;
+        [[unroll]] for (uint i = 0; i < WINDOW; i++) words[i] =
+            i < tiles ? peek(pass, tiles - 1 - i, digit) : 0;
         idle = words[0] < OWN_COUNT ? idle + 1 : 0;
         [[unroll]] for (uint i = 0; i < WINDOW; i++) {
             if (words[i] < OWN_COUNT) break;

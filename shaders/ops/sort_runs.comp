@@ -40,7 +40,8 @@ Range find_run(uint index, out Range whole) {
     } else {
         uint stretch = (index - job.segment_count) * length;
         whole = state.longest_segment > length ? segment_holding(stretch) : Range(0, 0);
-        skipped = stretch == whole.begin ? whole.size : (stretch - whole.begin + length - 1) & -length;
+        skipped =
+            stretch == whole.begin ? whole.size : (stretch - whole.begin + length - 1) & -length;
     }
     return Range(whole.begin + skipped, min(whole.size - min(skipped, whole.size), length));
 }
@@ -127,7 +128,8 @@ void main() {
 
     [[unroll]] for (uint i = 0; i < ITEMS; i++) {
         uint place = i * lanes + lane;
-        my_ranks[i] = rank_of(place < run.size ? load_key(false, run.begin + place) : padding_key());
+        my_ranks[i] =
+            rank_of(place < run.size ? load_key(false, run.begin + place) : padding_key());
     }
     [[unroll]] for (uint i = 0; i < ITEMS; i++) ranks[slot(base + i * lanes + lane)] = my_ranks[i];
     barrier();

@@ -52,13 +52,13 @@ shared uint displacements[DIGITS]; // from a place in `ordered` to one in the ou
 Pass plan_pass() {
     Key varying_bits = as_key(uvec2(state.varying_bits[0], state.varying_bits[1]));
     uint sorting = uint(job.generate_indices);
-    [[unroll]] for (uint pass = 0; pass < PASSES; pass++)
-        sorting |= uint(digit_in(varying_bits, pass) != 0) << pass;
+    [[unroll]] for (uint pass = 0; pass < PASSES; pass++) sorting |=
+        uint(digit_in(varying_bits, pass) != 0) << pass;
     uint copying = bitCount(sorting) % 2 == 1 ? ~sorting & sorting + 1 : 0;
     uint now = 1u << job.step, earlier = now - 1;
-    return Pass((sorting & now) != 0, copying == now, bitCount((sorting | copying) & earlier) % 2 == 1,
-                job.generate_indices && job.step == 0,
-                bitCount(sorting & earlier) % 2 * RUNNING_COUNT);
+    return Pass(
+        (sorting & now) != 0, copying == now, bitCount((sorting | copying) & earlier) % 2 == 1,
+        job.generate_indices && job.step == 0, bitCount(sorting & earlier) % 2 * RUNNING_COUNT);
 }
 
 // A team's keys are consecutive, and it takes them a lane each, so that equal digits keep order.
@@ -85,8 +85,8 @@ void load_keys(Pass pass, uint first, uint size) {
 }
 
 void load_values(Pass pass, uint first, uint size) {
-    if (pass.generates_indices)
-        [[unroll]] for (uint i = 0; i < ITEMS; i++) my_values[i] = first + place_in_input(i);
+    if (pass.generates_indices) [[unroll]]
+        for (uint i = 0; i < ITEMS; i++) my_values[i] = first + place_in_input(i);
     else if (pass.from_spare)
         load_values(true, first, size);
     else
@@ -117,9 +117,8 @@ void place_teams(Pass pass, uint tile) {
             publish(pass, tile, digit, OWN_COUNT | count);
         }
         uint total, start = carried + wpl_workgroup_exclusive_scan(count, total);
-        if (digit < DIGITS)
-            [[unroll]] for (uint team = 0; team < TEAMS; team++)
-                places[team][digit] = start + before[team];
+        if (digit < DIGITS) [[unroll]]
+            for (uint team = 0; team < TEAMS; team++) places[team][digit] = start + before[team];
         carried += total;
         own_counts[i] = count;
         own_starts[i] = start;
@@ -176,7 +175,8 @@ void main() {
     if (wpl_group_index() * TILE >= job.capacity) return;
     // Tiles are handed out as workgroups begin, so every earlier tile is already running.
     if (gl_LocalInvocationIndex == 0) {
-        claimed_tile = (EXPERIMENT & 4) != 0 ? gl_WorkGroupID.x : atomicAdd(state.tiles_begun[job.step], 1);
+        claimed_tile =
+            (EXPERIMENT & 4) != 0 ? gl_WorkGroupID.x : atomicAdd(state.tiles_begun[job.step], 1);
         silent_tiles = 0;
     }
     Pass pass = plan_pass();

@@ -23,9 +23,10 @@ static bool is_wide(const trial *t) { return wpl_type_size(t->desc.type) == 8; }
 
 static uint64_t make_key(const trial *t, uint64_t i) {
     /* Zeros, denormals, infinities, NaNs and the ends of the integers, with either sign. */
-    static const uint64_t narrow[] = {0, 1, 0x3f800000, 0x7f800000, 0x7f800001, 0x7fc00000, INT32_MAX};
-    static const uint64_t wide[] = {0, 1, 1ULL << 32, 0x7ffULL << 52, (0x7ffULL << 52) + 1,
-                                    0xfffULL << 51, INT64_MAX};
+    static const uint64_t narrow[] = {0,          1,          0x3f800000, 0x7f800000,
+                                      0x7f800001, 0x7fc00000, INT32_MAX};
+    static const uint64_t wide[] = {
+        0, 1, 1ULL << 32, 0x7ffULL << 52, (0x7ffULL << 52) + 1, 0xfffULL << 51, INT64_MAX};
     const uint64_t seed = t->desc.count, random = random_u64(seed, i);
     uint64_t bits = random;
     if (t->pattern == FEW_VALUES) bits = random_u64(seed + 1, random % 5);
@@ -146,10 +147,13 @@ static uint64_t count_for(size_t method) {
 }
 
 /* Each pairing of these is a set of pipelines, which software drivers are slow to build. */
-static bool takes_values(wpl_type type) { return type == WPL_F32 || type == WPL_U64 || type == WPL_I64; }
+static bool takes_values(wpl_type type) {
+    return type == WPL_F32 || type == WPL_U64 || type == WPL_I64;
+}
 
 TEST(sorts_every_small_count) {
-    for (uint64_t count = 0; count < 70; count++) check((trial){.desc = {.type = WPL_U32, .count = count}});
+    for (uint64_t count = 0; count < 70; count++)
+        check((trial){.desc = {.type = WPL_U32, .count = count}});
 }
 
 TEST(sorts_around_the_ends_of_tiles) {
@@ -171,8 +175,10 @@ TEST(sorts_every_type_both_ways) {
 TEST(keeps_equal_keys_in_order) {
     for (pattern keys = FEW_VALUES; keys <= ASCENDING; keys++)
         for (size_t i = 0; i < 6; i++)
-            check((trial){.desc = {.type = WPL_F32, .count = count_for(i / 2), .generate_indices = true,
-                           .descending = i % 2},
+            check((trial){.desc = {.type = WPL_F32,
+                                   .count = count_for(i / 2),
+                                   .generate_indices = true,
+                                   .descending = i % 2},
                           keys});
 }
 
@@ -181,9 +187,10 @@ TEST(skips_any_set_of_passes) {
         uint64_t bits = 0;
         for (int i = 0; i < 4; i++) bits |= (digits >> i & 1) * 0x3c << 8 * i;
         check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}, .varying_bits = bits});
-        check((trial){.desc = {.type = WPL_U64, .count = count_for(2), .generate_indices = digits % 3 == 0},
-                      .varying_bits = bits << 16,
-                      .pairs = true});
+        check((trial){
+            .desc = {.type = WPL_U64, .count = count_for(2), .generate_indices = digits % 3 == 0},
+            .varying_bits = bits << 16,
+            .pairs = true});
     }
     check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}, CONSTANT});
 }
@@ -191,8 +198,11 @@ TEST(skips_any_set_of_passes) {
 TEST(compares_a_range_of_bits) {
     const uint32_t ranges[][2] = {{0, 1}, {3, 12}, {5, 28}, {27, 38}, {31, 0}, {1, 64}, {63, 64}};
     for (size_t i = 0; i < 3 * WPL_COUNT(ranges); i++) {
-        trial t = {.desc = {.type = WPL_I64, .count = count_for(i % 3), .descending = i % 2,
-                    .begin_bit = ranges[i / 3][0], .end_bit = ranges[i / 3][1]},
+        trial t = {.desc = {.type = WPL_I64,
+                            .count = count_for(i % 3),
+                            .descending = i % 2,
+                            .begin_bit = ranges[i / 3][0],
+                            .end_bit = ranges[i / 3][1]},
                    .pairs = true};
         check(t);
         t.desc.type = WPL_I32;
@@ -224,8 +234,10 @@ TEST(sorts_rows) {
     const uint32_t cut = 7777;
     for (size_t i = 0; i < WPL_COUNT(lengths); i++) {
         check((trial){.desc = {.type = WPL_U32, .count = 12001, .segment_length = lengths[i]}});
-        check((trial){.desc = {.type = WPL_F32, .count = 12001, .segment_length = lengths[i],
-                       .generate_indices = true},
+        check((trial){.desc = {.type = WPL_F32,
+                               .count = 12001,
+                               .segment_length = lengths[i],
+                               .generate_indices = true},
                       EDGE_VALUES,
                       .device_count = &cut});
     }
@@ -237,10 +249,11 @@ static trial random_segments(wpl_type type, uint32_t segments, uint32_t bits) {
     offsets[0] = 5;
     for (uint32_t i = 0; i < segments; i++)
         offsets[i + 1] = offsets[i] + random_u32(3, i) % (2U << random_u32(4, i) % bits);
-    return (trial){.desc = {.type = type, .count = offsets[segments] + 9, .segment_count = segments},
-                   EDGE_VALUES,
-                   .pairs = takes_values(type),
-                   .offsets = offsets};
+    return (trial){
+        .desc = {.type = type, .count = offsets[segments] + 9, .segment_count = segments},
+        EDGE_VALUES,
+        .pairs = takes_values(type),
+        .offsets = offsets};
 }
 
 TEST(sorts_segments_of_any_length) {
@@ -260,16 +273,20 @@ TEST(sorts_large_arrays) {
     if (!on_hardware()) skip();
     check((trial){.desc = {.type = WPL_I32, .count = 5000011}});
     check((trial){.desc = {.type = WPL_F32, .count = 4000037}, EDGE_VALUES, .pairs = true});
-    check((trial){.desc = {.type = WPL_F64, .count = 2500009, .generate_indices = true}, EDGE_VALUES});
+    check((trial){.desc = {.type = WPL_F64, .count = 2500009, .generate_indices = true},
+                  EDGE_VALUES});
 }
 
-static void set_knob(const char *name, uint32_t value) { assert_ok(wpl_set_tuned(gpu, name, value)); }
+static void set_knob(const char *name, uint32_t value) {
+    assert_ok(wpl_set_tuned(gpu, name, value));
+}
 
 TEST(counts_silent_tiles_itself) {
     for (uint32_t patience = 0; patience < 2; patience++) {
         set_knob("sort_patience", patience);
         check((trial){.desc = {.type = WPL_U32, .count = count_for(2) * 2}});
-        check((trial){.desc = {.type = WPL_F32, .count = count_for(2)}, EDGE_VALUES, .pairs = true});
+        check(
+            (trial){.desc = {.type = WPL_F32, .count = count_for(2)}, EDGE_VALUES, .pairs = true});
     }
 }
 

@@ -96,8 +96,9 @@ static void time_kind(bench *run, wpl_buffer **random, bool pairs) {
         time_case(run, name, random, (trial){1U << bits, .pairs = pairs});
     }
     for (size_t i = 0; i < 2 * WPL_COUNT(segment_lengths); i++) {
-        const trial t = {run->software ? 1 << 17 : 1 << 24, .segment_length = segment_lengths[i / 2],
-                         .pairs = pairs, .by_offsets = i % 2 == 0};
+        const trial t = {run->software ? 1 << 17 : 1 << 24,
+                         .segment_length = segment_lengths[i / 2], .pairs = pairs,
+                         .by_offsets = i % 2 == 0};
         snprintf(name, sizeof name, "sort/%s/%s/%ux%u", t.by_offsets ? "segments" : "rows", kind,
                  t.count / t.segment_length, t.segment_length);
         time_case(run, name, random, t);

@@ -38,8 +38,19 @@ static void run(lab_bench *lab) {
     const double conflict = lab_figure(lab, "slowdown", plain->y[0] / lab_last(plain));
     const double cured = lab_figure(lab, "padded_slowdown", plain->y[0] / lab_last(padded));
     lab->result->shown = conflict >= LAB_LEAST_EFFECT && conflict / cured >= LAB_LEAST_EFFECT;
-    lab_say(lab, "Reads %d words apart take %.1f times as long as adjacent ones, and %.1f times with one word of padding.",
+    lab_say(lab,
+            "Reads %d words apart take %.1f times as long as adjacent ones, and %.1f times with "
+            "one word of padding.",
             WIDEST_STRIDE, conflict, cured);
 }
 
-const lab_experiment lab_banks = {.name = "banks", .title = "Shared-memory bank conflicts", .explanation = "Shared memory is dealt out, word by word, to banks that each serve one address a cycle. Lanes that meet in a bank take turns, as when they walk down a column of a tile 32 words wide. An odd row length parts them.", .x_label = "stride in words", .y_label = "GB/s", .log_y = true, .run = run};
+const lab_experiment lab_banks = {
+    .name = "banks",
+    .title = "Shared-memory bank conflicts",
+    .explanation = "Shared memory is dealt out, word by word, to banks that each serve one address "
+                   "a cycle. Lanes that meet in a bank take turns, as when they walk down a column "
+                   "of a tile 32 words wide. An odd row length parts them.",
+    .x_label = "stride in words",
+    .y_label = "GB/s",
+    .log_y = true,
+    .run = run};

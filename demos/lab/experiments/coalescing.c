@@ -27,7 +27,8 @@ static uint32_t expected(const lab_bench *lab, const void *context, uint32_t thr
 
 static const lab_series *sweep(lab_bench *lab, const char *name, bool random) {
     lab_series *series = lab_add_series(lab, name);
-    for (setting s = {lab->words / 4 / READS, 1, random}; s.stride <= WIDEST_STRIDE; s.stride *= 2) {
+    for (setting s = {lab->words / 4 / READS, 1, random}; s.stride <= WIDEST_STRIDE;
+         s.stride *= 2) {
         const double seconds = lab_device_time(lab, launch, &s);
         lab_check(lab, s.threads, expected, &s);
         lab_add_point(series, s.stride, 4e-9 * READS * s.threads / seconds);
@@ -42,8 +43,19 @@ static void run(lab_bench *lab) {
     const double strided = lab_figure(lab, "strided_slowdown", coalesced / lab_last(ordered));
     const double scattered = lab_figure(lab, "random_slowdown", coalesced / random->y[0]);
     lab->result->shown = strided >= LAB_LEAST_EFFECT || scattered >= LAB_LEAST_EFFECT;
-    lab_say(lab, "Coalesced reads give %.1f GB/s. The same number of reads takes %.1f times as long at a stride of %d words, and %.1f times at random.",
+    lab_say(lab,
+            "Coalesced reads give %.1f GB/s. The same number of reads takes %.1f times as long at "
+            "a stride of %d words, and %.1f times at random.",
             coalesced, strided, WIDEST_STRIDE, scattered);
 }
 
-const lab_experiment lab_coalescing = {.name = "coalescing", .title = "Coalesced, strided and random access", .explanation = "Memory is fetched in lines of 32 to 128 bytes. When neighbouring lanes read neighbouring words, a few lines serve them all; when they read far apart, each lane pays for a line and uses one word of it.", .x_label = "stride in words", .y_label = "useful GB/s", .log_y = true, .run = run};
+const lab_experiment lab_coalescing = {
+    .name = "coalescing",
+    .title = "Coalesced, strided and random access",
+    .explanation = "Memory is fetched in lines of 32 to 128 bytes. When neighbouring lanes read "
+                   "neighbouring words, a few lines serve them all; when they read far apart, each "
+                   "lane pays for a line and uses one word of it.",
+    .x_label = "stride in words",
+    .y_label = "useful GB/s",
+    .log_y = true,
+    .run = run};

@@ -48,8 +48,17 @@ static void run(lab_bench *lab) {
     j.waits_first = true;
     const double apart = sweep(lab, "wait, then work", j);
     lab->result->shown = apart / together >= LAB_LEAST_EFFECT;
-    lab_say(lab, "Two equal jobs take %.1f ms one after the other and %.1f ms side by side: %.1f times the speed, where 2 is the limit.",
+    lab_say(lab,
+            "Two equal jobs take %.1f ms one after the other and %.1f ms side by side: %.1f times "
+            "the speed, where 2 is the limit.",
             apart, together, lab_figure(lab, "gain", apart / together));
 }
 
-const lab_experiment lab_concurrency = {.name = "concurrency", .title = "CPU work beside a kernel", .explanation = "A launch returns at once. If the CPU does its own work before it waits, and not after, the two jobs take as long as the longer one instead of their sum.", .x_label = "CPU work over GPU work", .y_label = "milliseconds",  .run = run};
+const lab_experiment lab_concurrency = {
+    .name = "concurrency",
+    .title = "CPU work beside a kernel",
+    .explanation = "A launch returns at once. If the CPU does its own work before it waits, and "
+                   "not after, the two jobs take as long as the longer one instead of their sum.",
+    .x_label = "CPU work over GPU work",
+    .y_label = "milliseconds",
+    .run = run};

@@ -29,7 +29,8 @@ static uint32_t expected(const lab_bench *lab, const void *context, uint32_t thr
 static const lab_series *sweep(lab_bench *lab, const char *name, uint32_t neighbours) {
     lab_series *series = lab_add_series(lab, name);
     double undivided = 0;
-    for (setting s = {lab->threads / 2, 1, neighbours}; s.branches <= MOST_BRANCHES; s.branches *= 2) {
+    for (setting s = {lab->threads / 2, 1, neighbours}; s.branches <= MOST_BRANCHES;
+         s.branches *= 2) {
         const double seconds = lab_device_time(lab, launch, &s);
         lab_check(lab, s.threads, expected, &s);
         if (s.branches == 1) undivided = seconds;
@@ -39,11 +40,22 @@ static const lab_series *sweep(lab_bench *lab, const char *name, uint32_t neighb
 }
 
 static void run(lab_bench *lab) {
-    const double within = lab_figure(lab, "slowdown", lab_last(sweep(lab, "neighbouring lanes part", 1)));
+    const double within =
+        lab_figure(lab, "slowdown", lab_last(sweep(lab, "neighbouring lanes part", 1)));
     const double between = lab_last(sweep(lab, "whole workgroups part", lab->group));
     lab->result->shown = within / between >= LAB_LEAST_EFFECT;
-    lab_say(lab, "With subgroups of %u lanes, %d branches take %.1f times as long as one when neighbouring lanes part, and %.1f times when only whole workgroups do.",
+    lab_say(lab,
+            "With subgroups of %u lanes, %d branches take %.1f times as long as one when "
+            "neighbouring lanes part, and %.1f times when only whole workgroups do.",
             lab->info->subgroup_size, MOST_BRANCHES, within, between);
 }
 
-const lab_experiment lab_divergence = {.name = "divergence", .title = "Branch divergence", .explanation = "The lanes of a subgroup share one instruction stream. When they take different branches, it runs through each in turn with the other lanes switched off. Branches cost nothing as long as a whole subgroup agrees.", .x_label = "branches taken", .y_label = "relative time",  .run = run};
+const lab_experiment lab_divergence = {
+    .name = "divergence",
+    .title = "Branch divergence",
+    .explanation = "The lanes of a subgroup share one instruction stream. When they take different "
+                   "branches, it runs through each in turn with the other lanes switched off. "
+                   "Branches cost nothing as long as a whole subgroup agrees.",
+    .x_label = "branches taken",
+    .y_label = "relative time",
+    .run = run};

@@ -15,7 +15,8 @@ typedef struct job {
     state last;
 } job;
 
-static void launch_step(lab_bench *lab, wpl_stream *stream, const job *j, uint32_t i, wpl_grid grid) {
+static void launch_step(lab_bench *lab, wpl_stream *stream, const job *j, uint32_t i,
+                        wpl_grid grid) {
     WPL_LAUNCH(stream, lab_kernel(lab, &lab_launch_kernel, wpl_no_arg()), grid,
                wpl_buf("Before", j->states[i % 2]), wpl_buf("After", j->states[(i + 1) % 2]));
 }
@@ -63,7 +64,8 @@ static void run(lab_bench *lab) {
     const lab_step drivers[] = {drive_from_cpu, drive_from_gpu, replay};
     lab_series *series = lab->result->series;
     const wpl_buffer_desc desc = {.size = sizeof(state)};
-    job j = {.states = {wpl_buffer_create(lab->device, &desc), wpl_buffer_create(lab->device, &desc)}};
+    job j = {
+        .states = {wpl_buffer_create(lab->device, &desc), wpl_buffer_create(lab->device, &desc)}};
     for (size_t i = 0; i < WPL_COUNT(drivers); i++) lab_add_series(lab, names[i]);
     for (j.steps = 1; j.steps <= (lab->quick ? 16U : 1024U); j.steps *= 4) {
         wpl_stream *capture = wpl_graph_begin(lab->device);
@@ -81,8 +83,20 @@ static void run(lab_bench *lab) {
     const double by_cpu = lab_figure(lab, "cpu_driven_us", lab_last(&series[0]));
     const double by_gpu = lab_figure(lab, "gpu_driven_us", lab_last(&series[1]));
     lab->result->shown = by_cpu / by_gpu >= LAB_LEAST_EFFECT;
-    lab_say(lab, "A step takes %.1f microseconds when the CPU drives, %.1f when the GPU does, and %.1f in a graph.",
+    lab_say(lab,
+            "A step takes %.1f microseconds when the CPU drives, %.1f when the GPU does, and %.1f "
+            "in a graph.",
             by_cpu, by_gpu, lab_figure(lab, "graph_us", lab_last(&series[2])));
 }
 
-const lab_experiment lab_launch = {.name = "launch", .title = "Launch overhead: who drives", .explanation = "In this job each step decides the size of the next. If the CPU drives, it must wait for every step and read its answer. If the GPU drives, each launch takes its size from a buffer and the CPU waits once. A graph saves the recording too.", .x_label = "steps", .y_label = "microseconds a step", .log_y = true, .run = run};
+const lab_experiment lab_launch = {
+    .name = "launch",
+    .title = "Launch overhead: who drives",
+    .explanation =
+        "In this job each step decides the size of the next. If the CPU drives, it must wait for "
+        "every step and read its answer. If the GPU drives, each launch takes its size from a "
+        "buffer and the CPU waits once. A graph saves the recording too.",
+    .x_label = "steps",
+    .y_label = "microseconds a step",
+    .log_y = true,
+    .run = run};

@@ -18,8 +18,8 @@ static uint32_t threads(const lab_bench *lab) { return lab->threads / 2; }
 static void launch(lab_bench *lab, void *context) {
     const setting *s = context;
     WPL_LAUNCH(lab->stream, lab_kernel(lab, &lab_memories_kernel, wpl_u32("MEMORY", s->memory)),
-               wpl_threads(threads(lab)), wpl_u32("addresses", s->addresses), wpl_u32("reads", READS),
-               wpl_range("InStorage", lab->data, 0, ENTRIES * ENTRY_SIZE),
+               wpl_threads(threads(lab)), wpl_u32("addresses", s->addresses),
+               wpl_u32("reads", READS), wpl_range("InStorage", lab->data, 0, ENTRIES * ENTRY_SIZE),
                wpl_range("InUniform", lab->data, 0, ENTRIES * ENTRY_SIZE),
                wpl_img("in_texture", s->texture), wpl_buf("results", lab->results));
 }
@@ -64,4 +64,13 @@ static void run(lab_bench *lab) {
     conclude(lab);
 }
 
-const lab_experiment lab_memories = {.name = "memories", .title = "Storage, uniform, texture and shared memory", .explanation = "A small table can live in four places, each with its own path to the lanes. Uniform memory is built to hand one value to all of them, and may serve different addresses one after another.", .x_label = "different addresses in 32 lanes", .y_label = "GB/s", .log_y = true, .run = run};
+const lab_experiment lab_memories = {
+    .name = "memories",
+    .title = "Storage, uniform, texture and shared memory",
+    .explanation = "A small table can live in four places, each with its own path to the lanes. "
+                   "Uniform memory is built to hand one value to all of them, and may serve "
+                   "different addresses one after another.",
+    .x_label = "different addresses in 32 lanes",
+    .y_label = "GB/s",
+    .log_y = true,
+    .run = run};

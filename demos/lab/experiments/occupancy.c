@@ -12,7 +12,8 @@ typedef struct setting {
 static void launch(lab_bench *lab, void *context) {
     setting *s = context;
     s->first = (s->first / (s->threads * READS) + 1) * s->threads * READS % lab->words;
-    WPL_LAUNCH(lab->stream, lab_kernel(lab, &lab_occupancy_kernel, wpl_u32("IN_FLIGHT", s->in_flight)),
+    WPL_LAUNCH(lab->stream,
+               lab_kernel(lab, &lab_occupancy_kernel, wpl_u32("IN_FLIGHT", s->in_flight)),
                wpl_threads(s->threads), wpl_u32("first", s->first), wpl_u32("threads", s->threads),
                wpl_u32("reads", READS), wpl_u32("zero", 0), wpl_buf("data", lab->data),
                wpl_buf("results", lab->results));
@@ -49,9 +50,20 @@ static void run(lab_bench *lab) {
     const double half = lab_peak(one) / 2;
     /* A CPU gains from its other cores too, but hides nothing by it. */
     lab->result->shown = !lab->software && gain >= LAB_LEAST_EFFECT;
-    lab_say(lab, "More threads raise the bandwidth %.1f times, to %.1f GB/s. Half of that takes %.0f threads with one read at a time, and %.0f with eight.",
+    lab_say(lab,
+            "More threads raise the bandwidth %.1f times, to %.1f GB/s. Half of that takes %.0f "
+            "threads with one read at a time, and %.0f with eight.",
             gain, lab_peak(one), lab_figure(lab, "threads_for_half", threads_to_reach(one, half)),
             threads_to_reach(eight, half));
 }
 
-const lab_experiment lab_occupancy = {.name = "occupancy", .title = "Latency hiding", .explanation = "A GPU does not make a read quick; it runs other threads in the meantime. Bandwidth grows with the number of reads under way, whether they come from more threads or from more reads in each.", .x_label = "threads", .y_label = "GB/s", .log_y = true, .run = run};
+const lab_experiment lab_occupancy = {
+    .name = "occupancy",
+    .title = "Latency hiding",
+    .explanation = "A GPU does not make a read quick; it runs other threads in the meantime. "
+                   "Bandwidth grows with the number of reads under way, whether they come from "
+                   "more threads or from more reads in each.",
+    .x_label = "threads",
+    .y_label = "GB/s",
+    .log_y = true,
+    .run = run};

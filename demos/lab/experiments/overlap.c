@@ -55,7 +55,9 @@ static void compare(lab_bench *lab, job *j) {
     for (size_t i = 0; i < streams->count; i++) best = fmin(best, streams->y[i]);
     const bool one_queue = lab->info->compute_queues + lab->info->transfer_queues < 2;
     lab->result->shown = !one_queue && serial / best >= LAB_LEAST_EFFECT;
-    lab_say(lab, "In one piece the job takes %.2f ms, and in chunks on three streams %.2f ms: %.1f times the speed, where 3 is the limit.%s",
+    lab_say(lab,
+            "In one piece the job takes %.2f ms, and in chunks on three streams %.2f ms: %.1f "
+            "times the speed, where 3 is the limit.%s",
             serial, best, lab_figure(lab, "gain", serial / best),
             one_queue ? " The device has a single queue." : "");
 }
@@ -80,4 +82,12 @@ static void run(lab_bench *lab) {
     wpl_buffer_destroy(j.input);
 }
 
-const lab_experiment lab_overlap = {.name = "overlap", .title = "Transfers beside kernels", .explanation = "A discrete GPU has copy engines that work while kernels run. Cut a job into chunks on three streams, and one chunk goes up while the one before is computed and the one before that comes down.", .x_label = "chunks", .y_label = "milliseconds",  .run = run};
+const lab_experiment lab_overlap = {
+    .name = "overlap",
+    .title = "Transfers beside kernels",
+    .explanation = "A discrete GPU has copy engines that work while kernels run. Cut a job into "
+                   "chunks on three streams, and one chunk goes up while the one before is "
+                   "computed and the one before that comes down.",
+    .x_label = "chunks",
+    .y_label = "milliseconds",
+    .run = run};

@@ -29,4 +29,12 @@ static void run(lab_bench *lab) {
     lab_say(lab, ".");
 }
 
-const lab_experiment lab_precision = {.name = "precision", .title = "f16, f32 and f64", .explanation = "Many GPUs do two f16 operations for the price of one in f32. For f64, those built for science run at half speed, and those built for games at a sixteenth or less.", .x_label = "threads", .y_label = "GFLOP/s",  .run = run};
+const lab_experiment lab_precision = {
+    .name = "precision",
+    .title = "f16, f32 and f64",
+    .explanation =
+        "Many GPUs do two f16 operations for the price of one in f32. For f64, those built for "
+        "science run at half speed, and those built for games at a sixteenth or less.",
+    .x_label = "threads",
+    .y_label = "GFLOP/s",
+    .run = run};

@@ -35,7 +35,8 @@ static void run(lab_bench *lab) {
     const double atomics = sweep(lab, "atomics", &lab_reduction_atomics_kernel);
     const double shared = sweep(lab, "shared", &lab_reduction_shared_kernel) / atomics;
     lab->result->shown = shared >= LAB_LEAST_EFFECT;
-    lab_say(lab, "Atomics add %.2f G words/s, and shared memory runs at %.1f times that speed", atomics, shared);
+    lab_say(lab, "Atomics add %.2f G words/s, and shared memory runs at %.1f times that speed",
+            atomics, shared);
     if (!(lab->info->subgroup_operations & WPL_SUBGROUP_ARITHMETIC)) {
         lab_say(lab, "; the device has no subgroup arithmetic.");
         return;
@@ -45,4 +46,14 @@ static void run(lab_bench *lab) {
     lab_say(lab, "; subgroup operations run at %.1f times.", subgroups);
 }
 
-const lab_experiment lab_reduction = {.name = "reduction", .title = "A sum by atomics, shared memory and subgroups", .explanation = "Atomic additions to one word queue up. A tree in shared memory leaves one for each workgroup, but has a barrier at every level. Subgroup operations add within registers and need no barrier. Some compilers turn the first into the last.", .x_label = "words", .y_label = "G words/s", .log_y = true, .run = run};
+const lab_experiment lab_reduction = {
+    .name = "reduction",
+    .title = "A sum by atomics, shared memory and subgroups",
+    .explanation =
+        "Atomic additions to one word queue up. A tree in shared memory leaves one for each "
+        "workgroup, but has a barrier at every level. Subgroup operations add within registers and "
+        "need no barrier. Some compilers turn the first into the last.",
+    .x_label = "words",
+    .y_label = "G words/s",
+    .log_y = true,
+    .run = run};

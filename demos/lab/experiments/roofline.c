@@ -12,7 +12,8 @@ typedef struct setting {
 
 static void launch(lab_bench *lab, void *context) {
     const setting *s = context;
-    WPL_LAUNCH(lab->stream, lab_kernel(lab, &lab_roofline_kernel, wpl_u32("UNROLL", lab_full_unroll(lab))),
+    WPL_LAUNCH(lab->stream,
+               lab_kernel(lab, &lab_roofline_kernel, wpl_u32("UNROLL", lab_full_unroll(lab))),
                wpl_threads(s->numbers / 4), wpl_u32("count", s->numbers / 4),
                wpl_u32("steps", s->steps), wpl_f32("factor", 1), wpl_f32("term", 1),
                wpl_buf("data", lab->data), wpl_buf("results", lab->results));
@@ -37,9 +38,20 @@ static void run(lab_bench *lab) {
         bandwidth = fmax(bandwidth, 1e-9 * BYTES_A_NUMBER * s.numbers / seconds);
     }
     lab->result->shown = lab_peak(series) / series->y[0] >= LAB_LEAST_EFFECT;
-    lab_say(lab, "Memory gives %.1f GB/s and arithmetic %.1f GFLOP/s, so the ridge is at %.1f flops for each byte.",
+    lab_say(lab,
+            "Memory gives %.1f GB/s and arithmetic %.1f GFLOP/s, so the ridge is at %.1f flops for "
+            "each byte.",
             lab_figure(lab, "gb_s", bandwidth), lab_figure(lab, "gflop_s", lab_peak(series)),
             lab_figure(lab, "ridge", lab_peak(series) / bandwidth));
 }
 
-const lab_experiment lab_roofline = {.name = "roofline", .title = "The roofline", .explanation = "A kernel that does little with each byte runs at the speed of memory, and more arithmetic is free. Past the ridge, where the two take equally long, it runs at the speed of arithmetic (Williams, Waterman and Patterson, 2009).", .x_label = "flops for each byte", .y_label = "GFLOP/s", .log_y = true, .run = run};
+const lab_experiment lab_roofline = {
+    .name = "roofline",
+    .title = "The roofline",
+    .explanation = "A kernel that does little with each byte runs at the speed of memory, and more "
+                   "arithmetic is free. Past the ridge, where the two take equally long, it runs "
+                   "at the speed of arithmetic (Williams, Waterman and Patterson, 2009).",
+    .x_label = "flops for each byte",
+    .y_label = "GFLOP/s",
+    .log_y = true,
+    .run = run};

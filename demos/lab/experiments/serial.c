@@ -38,4 +38,13 @@ static void run(lab_bench *lab) {
         lab_say(lab, "The core still wins with %d chains.", MOST_CHAINS);
 }
 
-const lab_experiment lab_serial = {.name = "serial", .title = "A serial chain", .explanation = "One GPU thread is slow: its clock is low, and each instruction waits several cycles for the one before. A chain in which every step needs the last belongs on the CPU, unless there are many such chains.", .x_label = "independent chains", .y_label = "microseconds", .log_y = true, .run = run};
+const lab_experiment lab_serial = {
+    .name = "serial",
+    .title = "A serial chain",
+    .explanation = "One GPU thread is slow: its clock is low, and each instruction waits several "
+                   "cycles for the one before. A chain in which every step needs the last belongs "
+                   "on the CPU, unless there are many such chains.",
+    .x_label = "independent chains",
+    .y_label = "microseconds",
+    .log_y = true,
+    .run = run};

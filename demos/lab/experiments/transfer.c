@@ -40,7 +40,9 @@ static void conclude(lab_bench *lab) {
     const double kilobytes = 1.024 * up->x[up->count - 1];
     const double break_even = lab_figure(lab, "break_even_kib", lab_crossing(gpu, cpu));
     lab->result->shown = gpu->y[0] / cpu->y[0] >= LAB_LEAST_EFFECT;
-    lab_say(lab, "The shortest round trip takes %.0f microseconds. Uploads reach %.1f GB/s and downloads %.1f GB/s. ",
+    lab_say(lab,
+            "The shortest round trip takes %.0f microseconds. Uploads reach %.1f GB/s and "
+            "downloads %.1f GB/s. ",
             lab_figure(lab, "round_trip_us", gpu->y[0]),
             lab_figure(lab, "upload_gb_s", kilobytes / lab_last(up)),
             lab_figure(lab, "download_gb_s", kilobytes / lab_last(down)));
@@ -51,7 +53,8 @@ static void conclude(lab_bench *lab) {
 }
 
 static void run(lab_bench *lab) {
-    const char *const names[] = {"upload", "download", "the job on the GPU, with both", "the job on the CPU's cores"};
+    const char *const names[] = {"upload", "download", "the job on the GPU, with both",
+                                 "the job on the CPU's cores"};
     const lab_step steps[] = {upload, download, work_on_gpu, work_on_cpu};
     const size_t most = lab->words / 4 < MOST_WORDS ? lab->words / 4 : MOST_WORDS;
     uint32_t *memory = lab_allocate(lab, 3 * most * sizeof *memory);
@@ -62,7 +65,8 @@ static void run(lab_bench *lab) {
     for (size_t i = 0; i < WPL_COUNT(steps); i++) lab_add_series(lab, names[i]);
     for (; j.count <= most; j.count *= 4) {
         for (size_t i = 0; i < WPL_COUNT(steps); i++)
-            lab_add_point(&lab->result->series[i], j.count / 256.0, 1e6 * lab_host_time(lab, steps[i], &j));
+            lab_add_point(&lab->result->series[i], j.count / 256.0,
+                          1e6 * lab_host_time(lab, steps[i], &j));
         lab_expect(lab, memcmp(j.from_gpu, j.from_cpu, 4 * (size_t)j.count) == 0);
     }
     wpl_buffer_destroy(j.on_device);
@@ -70,4 +74,13 @@ static void run(lab_bench *lab) {
     conclude(lab);
 }
 
-const lab_experiment lab_transfer = {.name = "transfer", .title = "Transfers, and when the GPU pays", .explanation = "A trip to the GPU has a fixed cost, and then a cost for each byte. A job is worth sending only if it is large enough, and does enough with each byte, to earn both back. This one does 64 integer operations on each word.", .x_label = "KiB", .y_label = "microseconds", .log_y = true, .run = run};
+const lab_experiment lab_transfer = {
+    .name = "transfer",
+    .title = "Transfers, and when the GPU pays",
+    .explanation = "A trip to the GPU has a fixed cost, and then a cost for each byte. A job is "
+                   "worth sending only if it is large enough, and does enough with each byte, to "
+                   "earn both back. This one does 64 integer operations on each word.",
+    .x_label = "KiB",
+    .y_label = "microseconds",
+    .log_y = true,
+    .run = run};
