@@ -5,7 +5,7 @@
 #include "../warpline.h"
 
 /* Arrays are packed in C's order, and a complex number is its real part, then its imaginary part.
- * A buffer of complex numbers starts at a multiple of 8 bytes. */
+ * A buffer of complex numbers starts at a multiple of their size. */
 typedef struct wpl_fft_desc {
     wpl_buffer *input;
     /* Default: in place. Otherwise it must not overlap `input`, which then keeps its values. */
