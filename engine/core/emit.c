@@ -115,20 +115,6 @@ static wpl_result emit_dispatch(wpl_recording *recording, const wpl_dispatch *di
     return WPL_OK;
 }
 
-static void emit_image_copy(const wpl_recording *recording, const wpl_command *command) {
-    const struct VolkDeviceTable *vk = &recording->device->vk;
-    const wpl_image *image = command->as.image.image;
-    const VkBufferImageCopy region = {.bufferOffset = command->as.image.offset,
-                                      .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                      .imageExtent = wpl_image_extent(image)};
-    if (command->kind == WPL_COMMAND_COPY_TO_IMAGE)
-        vk->vkCmdCopyBufferToImage(recording->commands, command->as.image.buffer, image->handle,
-                                   VK_IMAGE_LAYOUT_GENERAL, 1, &region);
-    else
-        vk->vkCmdCopyImageToBuffer(recording->commands, image->handle, VK_IMAGE_LAYOUT_GENERAL,
-                                   command->as.image.buffer, 1, &region);
-}
-
 static void emit_handover(const wpl_recording *recording, const wpl_handover *handover,
                           const wpl_access *access) {
     const bool is_image = handover->is_image;
@@ -158,19 +144,46 @@ static void emit_handover(const wpl_recording *recording, const wpl_handover *ha
                                                is_image, &image);
 }
 
-static void emit_image_start(const wpl_recording *recording, const wpl_command *command) {
-    const wpl_handover from_nothing = {.is_image = true,
-                                       .from_stages = VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
-                                       .to_stages = VK_PIPELINE_STAGE_TRANSFER_BIT,
-                                       .to_access = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                       .to_layout = VK_IMAGE_LAYOUT_GENERAL,
-                                       .from_family = VK_QUEUE_FAMILY_IGNORED,
-                                       .to_family = VK_QUEUE_FAMILY_IGNORED};
+static void change_layout(const wpl_recording *recording, const wpl_access *image,
+                          VkImageLayout from, VkImageLayout to) {
+    const wpl_scope transfer = wpl_scope_of(1 << WPL_STAGE_TRANSFER);
+    const wpl_handover change = {true,
+                                 transfer.stages,
+                                 transfer.stages,
+                                 transfer.writes,
+                                 transfer.reads | transfer.writes,
+                                 from,
+                                 to,
+                                 VK_QUEUE_FAMILY_IGNORED,
+                                 VK_QUEUE_FAMILY_IGNORED};
+    emit_handover(recording, &change, image);
+}
+
+/* The image is in a transfer layout for this one command, whose last access it is. */
+static void emit_image_transfer(const wpl_recording *recording, const wpl_command *command) {
+    const struct VolkDeviceTable *vk = &recording->device->vk;
+    const wpl_access *texels = command->accesses, *access = texels + command->access_count - 1;
+    const wpl_image *image = (const wpl_image *)access->resource;
+    const bool starts = command->kind == WPL_COMMAND_START_IMAGE;
+    const VkImageLayout layout = command->kind == WPL_COMMAND_COPY_FROM_IMAGE
+                                     ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL
+                                     : VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     const VkImageSubresourceRange whole = wpl_whole_image();
-    emit_handover(recording, &from_nothing, command->accesses);
-    recording->device->vk.vkCmdClearColorImage(recording->commands, command->as.image.image->handle,
-                                               VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){{0}},
-                                               1, &whole);
+    const VkBufferImageCopy region = {.bufferOffset = texels->begin,
+                                      .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                      .imageExtent = wpl_image_extent(image)};
+    change_layout(recording, access, starts ? VK_IMAGE_LAYOUT_UNDEFINED : VK_IMAGE_LAYOUT_GENERAL,
+                  layout);
+    if (starts)
+        vk->vkCmdClearColorImage(recording->commands, image->handle, layout,
+                                 &(VkClearColorValue){{0}}, 1, &whole);
+    else if (command->kind == WPL_COMMAND_COPY_TO_IMAGE)
+        vk->vkCmdCopyBufferToImage(recording->commands, wpl_accessed_buffer(texels)->handle,
+                                   image->handle, layout, 1, &region);
+    else
+        vk->vkCmdCopyImageToBuffer(recording->commands, image->handle, layout,
+                                   wpl_accessed_buffer(texels)->handle, 1, &region);
+    change_layout(recording, access, layout, VK_IMAGE_LAYOUT_GENERAL);
 }
 
 static wpl_result emit_replay(wpl_recording *recording, const wpl_baked_graph *baked) {
@@ -213,8 +226,8 @@ wpl_result wpl_emit(wpl_recording *recording, const wpl_command *command) {
                             first->end - first->begin, command->as.word);
         break;
     case WPL_COMMAND_COPY_TO_IMAGE:
-    case WPL_COMMAND_COPY_FROM_IMAGE: emit_image_copy(recording, command); break;
-    case WPL_COMMAND_START_IMAGE: emit_image_start(recording, command); break;
+    case WPL_COMMAND_COPY_FROM_IMAGE:
+    case WPL_COMMAND_START_IMAGE: emit_image_transfer(recording, command); break;
     case WPL_COMMAND_HANDOVER: emit_handover(recording, &command->as.handover, first); break;
     case WPL_COMMAND_TIMESTAMP:
         if (command->as.timestamp.resets)

@@ -1,4 +1,4 @@
-/* Images stay in VK_IMAGE_LAYOUT_GENERAL all their lives, so that only their bytes have hazards. */
+/* Between commands, images are always in VK_IMAGE_LAYOUT_GENERAL, so no layout is tracked. */
 #include "pool.h"
 #include "stream.h"
 #include "types.h"
@@ -118,7 +118,7 @@ static wpl_result back_with_memory(wpl_device *device, wpl_image *image) {
 static wpl_result give_contents(wpl_device *device, wpl_image *image, const void *data) {
     wpl_stream *setup = wpl_setup_begin(device);
     wpl_access access = wpl_image_access(image, WPL_STAGE_TRANSFER, true);
-    const wpl_command start = {WPL_COMMAND_START_IMAGE, &access, 1, .as.image = {.image = image}};
+    const wpl_command start = {WPL_COMMAND_START_IMAGE, &access, .access_count = 1};
     wpl_keep(setup, wpl_record(setup, &start));
     if (data) wpl_write_image(setup, image, data, wpl_image_size(image));
     return wpl_setup_end(device);

@@ -171,7 +171,7 @@ static wpl_result copy_image(wpl_stream *stream, wpl_command command, wpl_image 
     uint64_t size = wpl_image_size(image);
     WPL_TRY(wpl_check_range(buffer, stream->device, "buffer", offset, &size));
     wpl_access accesses[] = {wpl_buffer_access(buffer, offset, size, WPL_STAGE_TRANSFER, !to_image),
-                             wpl_image_access(image, WPL_STAGE_TRANSFER, to_image)};
+                             wpl_image_access(image, WPL_STAGE_TRANSFER, true /* its layout */)};
     WPL_TRY(wpl_check_usage(buffer, wpl_transfer_usage(accesses)));
     if (!(image->usage &
           (to_image ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_TRANSFER_SRC_BIT)))
@@ -184,9 +184,7 @@ static wpl_result copy_image(wpl_stream *stream, wpl_command command, wpl_image 
                         image->desc.label, alignment);
     command.accesses = accesses;
     command.access_count = WPL_COUNT(accesses);
-    command.as.image.image = image;
-    command.as.image.buffer = buffer->handle;
-    command.as.image.offset = accesses[0].begin;
+
     return wpl_record(stream, &command);
 }
 
