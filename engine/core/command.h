@@ -5,6 +5,9 @@
 #include "hazards.h"
 #include "kernel.h"
 
+/* An indirect launch's last access is to its size. */
+enum { WPL_MAX_ACCESSES = WPL_MAX_BINDINGS + WPL_MAX_ADDRESSES + 1 };
+
 typedef union wpl_descriptor {
     VkDescriptorBufferInfo buffer;
     VkDescriptorImageInfo image;
@@ -71,11 +74,7 @@ typedef struct wpl_command {
     union {
         wpl_dispatch dispatch;
         uint32_t word;
-        struct {
-            wpl_image *image;
-            VkBuffer buffer;
-            uint64_t offset;
-        } image;
+
         struct {
             VkQueryPool pool;
             uint32_t query, resets; /* that many queries are reset first */

@@ -11,6 +11,7 @@ static void destroy_graph(wpl_object *object) {
     if (graph->baked) wpl_release(&graph->baked->object);
     if (graph->gated) wpl_release(&graph->gated->object);
     if (graph->gates) wpl_release(&graph->gates->resource.object);
+    if (graph->first_gates) wpl_release(&graph->first_gates->resource.object);
     if (graph->frame) wpl_release(&graph->frame->resource.object);
     wpl_recording_destroy(graph->holdings);
     for (size_t i = 0; i < graph->nodes.count; i++) free(graph->nodes.items[i].command.accesses);

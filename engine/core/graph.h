@@ -58,7 +58,7 @@ struct wpl_graph {
 
     /* For wpl_repeat: the same work, with each launch's size read from `gates`. */
     wpl_graph *gated;
-    wpl_buffer *gates;
+    wpl_buffer *gates, *first_gates; /* these three are the gated graph's */
     uint32_t gate_count;
 };
 

@@ -8,7 +8,7 @@ typedef struct launch {
     wpl_stream *stream;
     wpl_device *device;
     wpl_command command;
-    wpl_access accesses[WPL_MAX_BINDINGS + WPL_MAX_ADDRESSES + 1];
+    wpl_access accesses[WPL_MAX_ACCESSES];
     wpl_descriptor descriptors[WPL_MAX_BINDINGS];
     wpl_engine_block blocks[WPL_MAX_BINDINGS];
     wpl_task tasks[WPL_MAX_BINDINGS];

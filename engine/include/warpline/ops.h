@@ -13,5 +13,6 @@
 #include "ops/solvers.h"
 #include "ops/sort.h"
 #include "ops/stencil.h"
+#include "ops/work_queue.h"
 
 #endif

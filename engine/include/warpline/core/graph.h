@@ -24,4 +24,17 @@ WPL_API wpl_result wpl_graph_set(wpl_graph *graph, wpl_arg value);
 /* Replays on any stream: the engine's, a host's recording, or another capture. */
 WPL_API wpl_result wpl_replay(wpl_stream *stream, wpl_graph *graph);
 
+typedef struct wpl_repeat_desc {
+    /* A u32, looked at before each iteration: the loop ends once it is not 0. */
+    wpl_buffer *stop;
+    uint32_t max_iterations;
+    wpl_buffer *iterations; /* optional: a u32 that gets the number that ran */
+} wpl_repeat_desc;
+
+/* Replays `body` until a flag on the device says stop. The body may launch, and copy or fill
+ * whole words. On the engine's own streams this call keeps a few dozen iterations ahead of the GPU
+ * and returns soon after the stop; elsewhere it records all of them, up to 65,536, and those past
+ * the stop run no workgroups. */
+WPL_API wpl_result wpl_repeat(wpl_stream *stream, wpl_graph *body, const wpl_repeat_desc *desc);
+
 #endif
