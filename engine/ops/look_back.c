@@ -1,0 +1,46 @@
+#include "look_back.h"
+
+#include "core/util.h"
+
+enum { WORD = 4, BOARD_HEADER_SIZE = 4 * WORD };
+enum { MOST_QUADS = 8 }; /* an invocation keeps a bit for each element in one word */
+
+/* A small input takes small tiles, to spread over the device, unless one tile holds it all:
+ * that needs no board cleared. */
+static uint32_t choose_quads(wpl_device *device, const wpl_look_back *look_back, uint32_t threads,
+                             uint64_t count) {
+    const uint32_t most = wpl_knob_value(device, look_back->quads) * WORD / look_back->element_size;
+    const uint32_t least = wpl_knob_value(device, KNOB_look_back_least_quads);
+    const uint64_t needed = wpl_divide_up(count, (uint64_t)threads * WPL_QUAD);
+    uint32_t quads = WPL_MAX(WPL_MIN(most, MOST_QUADS), 1);
+    const uint64_t tiles = needed <= quads ? 1 : wpl_knob_value(device, KNOB_look_back_tiles);
+    while (quads / 2 >= WPL_MAX(least, 1) && quads / 2 * tiles >= needed) quads /= 2;
+    return quads;
+}
+
+void wpl_look_back_begin(wpl_look_back *look_back, wpl_walk *walk) {
+    wpl_device *device = wpl_stream_device(walk->stream);
+    const uint32_t threads = wpl_knob_value(device, look_back->threads);
+    const uint32_t quads = choose_quads(device, look_back, threads, walk->count);
+    const uint32_t window = wpl_knob_value(device, KNOB_look_back_window);
+    const uint32_t patience = wpl_knob_value(device, KNOB_look_back_patience);
+    walk->tile = threads * quads * WPL_QUAD;
+    walk->block = WPL_MAX(WPL_MIN(window, threads), 1);
+    look_back->kernel = wpl_recipe_kernel(
+        walk->stream, look_back->recipe,
+        WPL_ARGS(wpl_u32("#0", threads), wpl_u32("QUADS", quads), wpl_u32("WINDOW", walk->block),
+                 wpl_u32("PATIENCE", WPL_MAX(patience, 1)),
+                 wpl_u32("ORDER", wpl_knob_value(device, KNOB_look_back_order)),
+                 look_back->constants[0], look_back->constants[1], look_back->constants[2]));
+
+    const uint64_t tiles = wpl_divide_up(walk->count, walk->tile);
+    const uint64_t post_size = 2 * (uint64_t)look_back->operand_size;
+    look_back->board = wpl_scratch(walk->stream, BOARD_HEADER_SIZE + tiles * post_size);
+    if (tiles > 1) wpl_fill(walk->stream, look_back->board, 0, WPL_WHOLE, 0);
+    wpl_walk_begin(walk);
+}
+
+void wpl_look_back_launch(const wpl_look_back *look_back, wpl_walk *walk) {
+    wpl_walk_argument(walk, wpl_buf("Board", look_back->board));
+    wpl_walk_launch(walk, look_back->kernel, wpl_walk_tiles(walk));
+}

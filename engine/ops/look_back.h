@@ -1,0 +1,27 @@
+/* The host's side of look_back.glsl, which scan and select share. */
+#ifndef WPL_OPS_LOOK_BACK_H
+#define WPL_OPS_LOOK_BACK_H
+
+#include "recipe.h"
+#include "tuning.h"
+
+/* Where select leaves its count on the board. */
+enum { WPL_BOARD_COUNT_OFFSET = 4 };
+
+typedef struct wpl_look_back {
+    const wpl_recipe *recipe;
+    wpl_knob threads, quads;
+    uint32_t element_size; /* of what a tile holds */
+    uint32_t operand_size; /* of what tiles tell each other */
+    wpl_arg constants[3];  /* the kernel's own */
+
+    wpl_kernel *kernel;
+    wpl_buffer *board;
+} wpl_look_back;
+
+/* Sizes the walk's tiles and begins it, and makes the kernel and its board. */
+void wpl_look_back_begin(wpl_look_back *look_back, wpl_walk *walk);
+
+void wpl_look_back_launch(const wpl_look_back *look_back, wpl_walk *walk);
+
+#endif

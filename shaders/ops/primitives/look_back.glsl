@@ -1,0 +1,154 @@
+// A prefix sum in one pass over memory, after Merrill and Garland, "Single-pass Parallel Prefix
+// Scan with Decoupled Look-back" (2016), with two changes.
+//
+// The order is fixed, so floats give the same bits on every run. Tiles form blocks of WINDOW.
+// Each tile publishes its own total, except that the last of a block publishes the total of all
+// the input so far. What precedes a tile is then one unbroken row of at most WINDOW posts, which
+// the workgroup reads at once and reduces.
+//
+// No workgroup depends on another's progress (Smith, Levien and Owens, "Decoupled Fallback",
+// 2025). One that has polled a post PATIENCE times takes that tile's place, runs the very same
+// code up to the publishing, and starts again.
+//
+// The kernel defines State, NOTHING, combine() and load_tile(). Its to_post() and from_post() turn
+// a State into OPERAND_SIZE words and a one-bit tag, as x, y and z, and back.
+
+layout(constant_id = 5) const uint WINDOW = 1; // at most THREADS
+layout(constant_id = 6) const uint PATIENCE = 1;
+// Tickets make sure that earlier tiles have started; most GPUs start workgroups in order anyway.
+// Backwards, every look-back fails, which is for tests.
+const uint BY_GROUP = 0, BY_TICKET = 1, BACKWARDS = 2;
+layout(constant_id = 7) const uint ORDER = BY_TICKET;
+
+#define WPL_TYPE State
+#define WPL_COMBINE combine
+#define WPL_IDENTITY NOTHING
+#include "warpline/workgroup.glsl"
+
+// Loads the tile that starts at this element, and calls set_quad_total() for each quad.
+void load_tile(uint start, bool whole);
+
+// All zero at the start.
+layout(binding = 10) coherent buffer Board {
+    uint next_ticket, selected_count, padding[2];
+    uint posts[];
+};
+
+// Each word of a post has 16 bits of the operand and a mark of its own, so no fence is needed.
+const uint POST_SIZE = 2 * OPERAND_SIZE;
+const uint POSTED = 1u << 31, TAG_SHIFT = 16;
+const uint NO_TILE = ~0u;
+
+bool closes_block(uint tile) { return tile % WINDOW == WINDOW - 1; }
+
+// A stand-in never replaces a post: working in place, it may have loaded the owner's results.
+void publish(uint tile, State state, bool stand_in) {
+    const uvec3 fields = to_post(state);
+    [[unroll]] for (uint k = 0; k < POST_SIZE; k++) {
+        const uint word = POSTED | fields.z << TAG_SHIFT | fields[k / 2] >> k % 2 * 16 & 0xffffu;
+        if (stand_in)
+            atomicCompSwap(posts[tile * POST_SIZE + k], 0, word);
+        else
+            atomicStore(posts[tile * POST_SIZE + k], word, gl_ScopeDevice, 0, 0);
+    }
+}
+
+bool read_post(uint tile, out State state) {
+    uint words[POST_SIZE], marks = POSTED;
+    uvec3 fields = uvec3(0);
+    [[unroll]] for (uint k = 0; k < POST_SIZE; k++) words[k] =
+        atomicLoad(posts[tile * POST_SIZE + k], gl_ScopeDevice, 0, 0);
+    [[unroll]] for (uint k = 0; k < POST_SIZE; k++) {
+        fields[k / 2] |= (words[k] & 0xffffu) << k % 2 * 16;
+        marks &= words[k];
+    }
+    fields.z = words[0] >> TAG_SHIFT & 1;
+    state = from_post(fields);
+    return marks != 0;
+}
+
+shared uint first_missing;
+
+// What precedes the tile, unless it sets first_missing.
+State look_back(uint tile) {
+    const uint source = max(tile / WINDOW * WINDOW, 1) - 1 + gl_LocalInvocationIndex;
+    State state = NOTHING;
+    if (source < tile) {
+        uint polls = 0;
+        while (!read_post(source, state) && ++polls < PATIENCE) {
+        }
+        if (polls == PATIENCE) atomicMin(first_missing, source);
+    }
+    return wpl_workgroup_reduce(state);
+}
+
+// Invocations load quads side by side, but scan runs of them. The quads' totals cross over here.
+const uint QUAD_STRIDE = QUADS | 1;
+shared State quad_cells[THREADS * QUAD_STRIDE];
+
+uint cell_of(uint quad) {
+    const uint place = quad * THREADS + gl_LocalInvocationIndex;
+    return place / QUADS * QUAD_STRIDE + place % QUADS;
+}
+void set_quad_total(uint quad, State total) { quad_cells[cell_of(quad)] = total; }
+
+// What precedes the quad in its tile, after scan_tile().
+State before_quad(uint quad) { return quad_cells[cell_of(quad)]; }
+
+State scan_quad_totals() {
+    const uint run = gl_LocalInvocationIndex * QUAD_STRIDE;
+    State sum = NOTHING, total;
+    [[unroll]] for (uint k = 0; k < QUADS; k++) sum = combine(sum, quad_cells[run + k]);
+    sum = wpl_workgroup_exclusive_scan(sum, total);
+    [[unroll]] for (uint k = 0; k < QUADS; k++) {
+        const State next = combine(sum, quad_cells[run + k]);
+        quad_cells[run + k] = sum;
+        sum = next;
+    }
+    return total;
+}
+
+shared uint drawn_ticket;
+
+// This workgroup's tile within the piece.
+uint claim_tile() {
+    const uint last = gl_NumWorkGroups.x - 1;
+    if (ORDER == BY_GROUP || last == 0) return gl_WorkGroupID.x;
+    if (gl_LocalInvocationIndex == 0) {
+        drawn_ticket = atomicAdd(next_ticket, 1);
+        if (drawn_ticket == last) atomicExchange(next_ticket, 0); // for the next launch
+    }
+    barrier();
+    return ORDER == BACKWARDS ? last - drawn_ticket : drawn_ticket;
+}
+
+bool is_publisher() { return gl_LocalInvocationIndex == THREADS - 1; }
+
+// Leaves the piece's tile loaded and scanned, and returns what precedes it in the whole input.
+State scan_tile(uint tile_in_piece, out State total) {
+    const uint first_tile = given.piece.first / TILE, own = first_tile + tile_in_piece;
+    State before = NOTHING;
+    for (uint tile = own;;) {
+        const uint start = (tile - first_tile) * TILE;
+        const bool stand_in = tile != own;
+        if (gl_LocalInvocationIndex == 0) first_missing = NO_TILE;
+        if (is_whole(start + TILE))
+            load_tile(start, true);
+        else
+            load_tile(start, false);
+        if (stand_in) memoryBarrierBuffer();
+        barrier();
+        total = scan_quad_totals();
+
+        if (!closes_block(tile) && is_publisher()) publish(tile, total, stand_in);
+        if (!stand_in || closes_block(tile)) before = look_back(tile);
+        const uint missing = first_missing;
+        if (missing == NO_TILE && closes_block(tile) && is_publisher())
+            publish(tile, combine(before, total), stand_in);
+        if (missing == NO_TILE && !stand_in) return before;
+
+        tile = missing == NO_TILE ? own : missing;
+        memoryBarrierBuffer();
+        barrier();
+    }
+}
