@@ -4,6 +4,7 @@
 #include "kernel.h"
 #include "physical.h"
 #include "pool.h"
+#include "profile.h"
 #include "stream.h"
 #include "table.h"
 #include "tuned.h"
@@ -113,6 +114,14 @@ static wpl_result start(wpl_device *device) {
     device->timestamp_mask = bits ? UINT64_MAX >> (64 - bits) : 0;
     device->info.timestamp_period = bits ? device->properties.limits.timestampPeriod * 1e-9 : 0;
 
+    for (wpl_queue *queue = device->queues; queue < device->queues + device->queue_count; queue++)
+        queue->can_profile =
+            !queue->transfers_only ||
+            (device->info.has[WPL_FEATURE_HOST_QUERY_RESET] &&
+             wpl_choose_families(&device->instance, device->physical).transfer.timestamp_bits >=
+                 bits);
+
+    WPL_TRY(wpl_profile_open(device));
     WPL_TRY(wpl_tuning_open(device));
     WPL_TRY(wpl_pool_open(device));
     WPL_TRY(wpl_samplers_open(device));
@@ -148,6 +157,7 @@ void wpl_device_close(wpl_device *device) {
         wpl_samplers_close(device);
         wpl_pool_close(device);
         wpl_tuning_close(device);
+        wpl_profile_close(device);
         if (!device->adopted) device->vk.vkDestroyDevice(device->handle, NULL);
     }
     if (!device->adopted) wpl_instance_destroy(&device->instance);

@@ -12,7 +12,7 @@ enum { WPL_MAX_STREAMS = 64, WPL_MAX_QUEUES = 10, WPL_WRAP_COUNT = WPL_WRAP_ZERO
 typedef struct wpl_queue {
     VkQueue handle;
     uint32_t family;
-    bool transfers_only;
+    bool transfers_only, can_profile;
     wpl_lock lock;
 } wpl_queue;
 
@@ -29,6 +29,7 @@ struct wpl_device {
     void (*lock_queue)(void *user), (*unlock_queue)(void *user);
     void *queue_user;
     atomic_bool lost;
+    bool has_statistics;
 
     wpl_queue queues[WPL_MAX_QUEUES]; /* the first is the default stream's */
     uint32_t queue_count;
@@ -44,6 +45,7 @@ struct wpl_device {
     struct wpl_kernels *kernels;
     struct wpl_tables *tables;
     struct wpl_tuning *tuning;
+    struct wpl_profile *profile; /* NULL when off */
 
     struct {
         _Atomic uint64_t launches, barriers, submits, waits, staged_bytes;

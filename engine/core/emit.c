@@ -189,15 +189,17 @@ static void emit_image_transfer(const wpl_recording *recording, const wpl_comman
 static wpl_result emit_replay(wpl_recording *recording, const wpl_baked_graph *baked) {
     for (size_t i = 0; i < baked->segments.count; i++) {
         const wpl_segment *segment = &baked->segments.items[i];
-        if (!segment->commands) {
+        if (!segment->commands || wpl_is_timed(recording)) {
             WPL_TRY(wpl_emit_nodes(recording, segment->nodes, segment->count));
             continue;
         }
         recording->device->vk.vkCmdExecuteCommands(recording->commands, 1, &segment->commands);
         recording->bound = NULL;
     }
-    recording->launches += baked->recording->launches;
-    recording->barriers += baked->recording->barriers;
+    if (!wpl_is_timed(recording)) {
+        recording->launches += baked->recording->launches;
+        recording->barriers += baked->recording->barriers;
+    }
     return WPL_OK;
 }
 
@@ -209,7 +211,7 @@ wpl_result wpl_emit_nodes(wpl_recording *recording, const wpl_node *nodes, size_
     return WPL_OK;
 }
 
-wpl_result wpl_emit(wpl_recording *recording, const wpl_command *command) {
+wpl_result wpl_emit_untimed(wpl_recording *recording, const wpl_command *command) {
     const struct VolkDeviceTable *vk = &recording->device->vk;
     const wpl_access *first = command->accesses;
     switch (command->kind) {

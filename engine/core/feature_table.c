@@ -68,6 +68,7 @@ static const row rows[] = {
     PROMOTED(BUFFER_ADDRESS, 2, "VK_KHR_buffer_device_address", BUFFER_DEVICE_ADDRESS, BufferDeviceAddress, bufferDeviceAddress),
     PROMOTED(SUBGROUP_EXTENDED_TYPES, 2, "VK_KHR_shader_subgroup_extended_types", SHADER_SUBGROUP_EXTENDED_TYPES, ShaderSubgroupExtendedTypes, shaderSubgroupExtendedTypes),
     PROMOTED(TIMELINE_SEMAPHORES, 2, "VK_KHR_timeline_semaphore", TIMELINE_SEMAPHORE, TimelineSemaphore, timelineSemaphore),
+    PROMOTED(HOST_QUERY_RESET, 2, NULL, HOST_QUERY_RESET, HostQueryReset, hostQueryReset),
     PROMOTED(SUBGROUP_SIZE_CONTROL, 3, "VK_EXT_subgroup_size_control", SUBGROUP_SIZE_CONTROL, SubgroupSizeControl, subgroupSizeControl),
     PROMOTED(SUBGROUP_SIZE_CONTROL, 3, "VK_EXT_subgroup_size_control", SUBGROUP_SIZE_CONTROL, SubgroupSizeControl, computeFullSubgroups),
     PROMOTED(LOCAL_SIZE_ID, 3, "VK_KHR_maintenance4", MAINTENANCE_4, Maintenance4, maintenance4),
@@ -97,7 +98,7 @@ static const char *const names[WPL_FEATURE_COUNT] = {
     "subgroup_size_control", "subgroup_extended_types", "shared_aliasing", "local_size_id", "clock",
     "cooperative_matrix", "robust_access", "robust_ranges", "robust_images", "pipeline_robustness",
     "pipeline_statistics", "push_descriptors", "timeline_semaphores", "calibrated_timestamps",
-    "external_memory", "external_semaphores",
+    "external_memory", "external_semaphores", "host_query_reset",
 };
 /* clang-format on */
 

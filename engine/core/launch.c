@@ -278,8 +278,10 @@ wpl_result wpl_launch(wpl_stream *stream, wpl_kernel *kernel, wpl_grid grid, con
                       size_t arg_count) {
     WPL_TRY(wpl_stream_error(stream));
     WPL_TRY(wpl_keep(stream, wpl_check_handle(kernel, stream->device, "kernel")));
+    const double start = wpl_call_begin(stream->device);
     wpl_result result = arg_count ? wpl_check_given(args, "args") : WPL_OK;
     if (result == WPL_OK) result = build_and_record(stream, kernel, &grid, args, arg_count);
+    wpl_call_end(stream->device, "launch", kernel->object.label, start);
     if (result == WPL_OK) return WPL_OK;
     return wpl_keep(stream, wpl_fail(result, "%s: %s", kernel->object.label, wpl_last_error()));
 }

@@ -46,6 +46,7 @@ static void retire_finished(wpl_stream *stream) {
 static wpl_result create_recording(wpl_stream *stream, wpl_recording *recording) {
     const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     if (stream->on_queue.queue->transfers_only) recording->stages = 1 << WPL_STAGE_TRANSFER;
+    if (stream->on_queue.queue->can_profile) recording->timings.queue = stream->on_queue.queue;
     WPL_TRY(WPL_CREATE(stream->device, vkCreateFence, &fence, recording->fence));
     return wpl_recording_allocate_commands(recording, stream->on_queue.queue->family,
                                            VK_COMMAND_BUFFER_LEVEL_PRIMARY);
@@ -126,7 +127,9 @@ wpl_result wpl_queue_submit(wpl_stream *stream, VkSemaphore signal, uint64_t val
     stream->recording = NULL;
     recording->end = ++stream->hazards.position;
     wpl_emit_host_barrier(recording);
+    const double start = wpl_call_begin(stream->device);
     const wpl_result result = send(stream, recording, signal, value);
+    wpl_call_end(stream->device, "submit", stream->label, start);
     if (result != WPL_OK) {
         /* Its work is dropped, and with it barriers that the tracker has counted on. */
         wpl_stream_note_error(stream);
@@ -196,7 +199,9 @@ wpl_result wpl_queue_wait(wpl_stream *stream, uint64_t position) {
         const uint64_t end = awaited->end;
         awaited->waiters++; /* keeps its fence from being reused while the lock is free */
         wpl_lock_release(&stream->lock);
+        const double start = wpl_call_begin(stream->device);
         await_fence(stream->device, awaited->fence);
+        wpl_call_end(stream->device, "wait", NULL, start);
         wpl_lock_acquire(&stream->lock);
         awaited->waiters--;
         retire_through(stream, end);

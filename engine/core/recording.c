@@ -22,6 +22,7 @@ void wpl_recording_destroy(wpl_recording *recording) {
         device->vk.vkDestroyDescriptorPool(device->handle, recording->descriptor_pools.items[i],
                                            NULL);
     wpl_recording_retire(recording, false);
+    wpl_timings_free(device, &recording->timings);
     free(recording->descriptor_pools.items);
     free(recording->tasks.items);
     free(recording->held.items);
@@ -41,6 +42,7 @@ void wpl_recording_start(wpl_recording *recording) {
 }
 
 wpl_result wpl_recording_retire(wpl_recording *recording, bool ran) {
+    wpl_profile_collect(recording->device, &recording->timings, ran);
     char first_message[WPL_MESSAGE_SIZE];
     wpl_result first = WPL_OK;
     for (size_t i = 0; i < recording->tasks.count; i++) {

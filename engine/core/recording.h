@@ -3,7 +3,7 @@
 #ifndef WPL_RECORDING_H
 #define WPL_RECORDING_H
 
-#include "command.h"
+#include "profile.h"
 
 typedef struct wpl_recording {
     wpl_device *device;
@@ -18,6 +18,8 @@ typedef struct wpl_recording {
     WPL_ARRAY(VkDescriptorPool) descriptor_pools;
     size_t pools_used;
     uint32_t descriptors_left;
+
+    wpl_timings timings;
 
     const wpl_program *bound; /* NULL: nothing is known to be bound */
     wpl_descriptor bound_descriptors[WPL_MAX_BINDINGS];
@@ -63,7 +65,16 @@ wpl_scope wpl_scope_of(uint32_t stage_bits);
 
 /* emit.c is the only place that writes Vulkan commands. */
 void wpl_emit_barrier(wpl_recording *recording, wpl_barrier barrier);
-wpl_result wpl_emit(wpl_recording *recording, const wpl_command *command);
+wpl_result wpl_emit_untimed(wpl_recording *recording, const wpl_command *command);
+
+static inline bool wpl_is_timed(const wpl_recording *recording) {
+    return recording->device->profile && recording->timings.queue;
+}
+
+static inline wpl_result wpl_emit(wpl_recording *recording, const wpl_command *command) {
+    return wpl_is_timed(recording) ? wpl_emit_timed(recording, command)
+                                   : wpl_emit_untimed(recording, command);
+}
 
 /* A fence alone does not make writes visible to the host. */
 void wpl_emit_host_barrier(wpl_recording *recording);

@@ -103,8 +103,10 @@ wpl_result wpl_replay_close(wpl_stream *stream, wpl_graph *graph) {
 static wpl_result replay(wpl_stream *stream, wpl_graph *graph) {
     WPL_TRY(wpl_stream_error(stream));
     WPL_TRY(wpl_check_handle(graph, stream->device, "graph"));
+    const double start = wpl_call_begin(stream->device);
     WPL_TRY(wpl_replay_open(stream, graph));
     WPL_TRY(wpl_replay_nodes(stream, graph));
+    wpl_call_end(stream->device, "replay", NULL, start);
     return wpl_replay_close(stream, graph);
 }
 

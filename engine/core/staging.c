@@ -115,7 +115,10 @@ static wpl_result upload(wpl_stream *stream, wpl_buffer *buffer, uint64_t offset
 wpl_result wpl_write(wpl_stream *stream, wpl_buffer *buffer, uint64_t offset, const void *data,
                      uint64_t size) {
     WPL_TRY(wpl_stream_error(stream));
-    return wpl_keep(stream, upload(stream, buffer, offset, data, size));
+    const double start = wpl_call_begin(stream->device);
+    wpl_keep(stream, upload(stream, buffer, offset, data, size));
+    wpl_call_end(stream->device, "write", NULL, start);
+    return wpl_stream_error(stream);
 }
 
 static wpl_result deliver(const wpl_task *task, bool ran) {
@@ -158,9 +161,12 @@ wpl_result wpl_read_async(wpl_stream *stream, wpl_buffer *buffer, uint64_t offse
 wpl_result wpl_read(wpl_stream *stream, wpl_buffer *buffer, uint64_t offset, void *data,
                     uint64_t size) {
     WPL_TRY(wpl_need_queue(stream, "wpl_read"));
+    const double start = wpl_call_begin(stream->device);
     if (wpl_stream_error(stream) == WPL_OK)
         wpl_keep(stream, download(stream, buffer, offset, data, size, true));
-    return wpl_wait(stream);
+    const wpl_result result = wpl_wait(stream);
+    wpl_call_end(stream->device, "read", NULL, start);
+    return result;
 }
 
 /* `command` gives the direction, and any task. */

@@ -6,6 +6,8 @@ wpl_stream *wpl_vk_begin(wpl_device *device, VkCommandBuffer commands) {
     wpl_stream *stream = wpl_stream_borrow(device, WPL_TARGET_HOST, "a host's recording");
     if (!stream) return NULL;
     stream->recording->commands = commands;
+    stream->recording->timings.queue = device->queues;
+    stream->recording->timings.is_hosts = true;
     /* Any other recording may run just before this one, this one included. */
     wpl_hazards_assume_unknown(&stream->hazards);
     device->streams->host_recordings++;

@@ -20,6 +20,7 @@
 #include "core/device.h"
 #include "core/graph.h"
 #include "core/kernel.h"
+#include "core/profile.h"
 #include "core/resource.h"
 #include "core/stream.h"
 
