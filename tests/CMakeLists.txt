@@ -6,10 +6,18 @@ add_library(warpline_test_support STATIC ${sources})
 target_include_directories(warpline_test_support PUBLIC .)
 target_link_libraries(warpline_test_support PUBLIC warpline_demos PkgConfig::CMOCKA)
 
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake CONTENT [[
+set(CTEST_CUSTOM_POST_TEST "\"@CMAKE_COMMAND@\" -P \"@PROJECT_SOURCE_DIR@/cmake/ListSkipped.cmake\"")
+]] @ONLY)
+
+# How cmocka ends when it has skipped every case. Failures would follow it.
+set(all_skipped "PASSED  . 0 test[^\n]*\n(.  SKIPPED [^\n]*\n)+\n [0-9]+ SKIPPED TEST.S.\n$")
+
 # warpline_test(NAME LABEL COMMAND...)
 function(warpline_test name label)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 600
+        SKIP_REGULAR_EXPRESSION "${all_skipped}"
         ENVIRONMENT "WARPLINE_CACHE=${PROJECT_BINARY_DIR}/cache;WARPLINE_BUILD=${PROJECT_BINARY_DIR};\
 PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
 endfunction()
