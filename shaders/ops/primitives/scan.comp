@@ -26,11 +26,8 @@
 INPUT(0, 0, Word, elements)
 OUTPUT(Word, results)
 
-// Only -0 leaves every float as it is, but an exclusive sum starts from +0.
-Word neutral() {
-    const bool float_sum = COMMUTATIVE && OPERATOR == SUM && KIND == FLOAT;
-    return float_sum && !given.exclusive ? SIGN : identity();
-}
+// Adding +0 would turn a -0 into +0; only -0 leaves every float as it is.
+Word neutral() { return COMMUTATIVE && OPERATOR == SUM && KIND == FLOAT ? SIGN : identity(); }
 
 #if WPL_SEGMENTED
 #include "flags.glsl"
@@ -83,7 +80,9 @@ void store_tile(uint start, bool whole, State before_tile) {
         State running = combine(before_tile, before_quad(k));
         Word quad[4];
         [[unroll]] for (uint j = 0; j < 4; j++) {
-            const Word before = has_head(state_at(k, j)) ? identity() : operand_of(running);
+            const bool is_first = k + j == 0 && given.piece.first + start + striped(0) == 0;
+            const Word before =
+                is_first || has_head(state_at(k, j)) ? identity() : operand_of(running);
             running = combine(running, state_at(k, j));
             quad[j] = leave(given.exclusive ? before : operand_of(running));
         }
