@@ -6,6 +6,9 @@
 #define MEMORY_HANDLE VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
 #define SEMAPHORE_HANDLE VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT
 
+/* Mesa's llvmpipe refuses memory that has no room to read past the end of a buffer. */
+enum { BUFFER_PADDING = 256 };
+
 /* Instance functions that nothing else in the engine needs. */
 #define ASK(device, function, ...)                                                                 \
     ((PFN_##function)(device)->instance.get_proc_addr((device)->instance.handle, #function))(      \
@@ -180,7 +183,7 @@ static bool share_buffer(wpl_gl_resource *resource, const char *label) {
         .handleTypes = MEMORY_HANDLE};
     const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                      .pNext = &external,
-                                     .size = resource->shape.size,
+                                     .size = resource->shape.size + BUFFER_PADDING,
                                      .usage = question.usage};
     if (!can_export(&answer.externalMemoryProperties) ||
         WPL_CREATE(device, vkCreateBuffer, &info, resource->shared.buffer) != WPL_OK)
@@ -191,13 +194,14 @@ static bool share_buffer(wpl_gl_resource *resource, const char *label) {
     if (!allocate(resource, &needs, with_address) ||
         WPL_VK(device, vkBindBufferMemory, buffer, resource->shared.memory, 0) != WPL_OK)
         return false;
-    resource->buffer =
-        wpl_vk_wrap_buffer(device, &(wpl_vk_buffer){buffer, 0, info.size, info.usage, label});
+    resource->buffer = wpl_vk_wrap_buffer(
+        device, &(wpl_vk_buffer){buffer, 0, resource->shape.size, info.usage, label});
     return resource->buffer && import_into_gl(resource, needs.size);
 }
 
 bool wpl_gl_share_memory(wpl_gl_resource *resource, const char *label) {
-    if (resource->shape.size > resource->gl->device->info.limits.buffer_size) return false;
+    const uint64_t most = resource->gl->device->info.limits.buffer_size - BUFFER_PADDING;
+    if (resource->shape.size > most) return false;
     return (wpl_gl_is_buffer(&resource->shape) ? share_buffer : share_image)(resource, label);
 }
 
