@@ -1,0 +1,4 @@
+add_library(warpline_test_gl_host STATIC opengl/gl_host.c)
+target_link_libraries(warpline_test_gl_host PUBLIC warpline_test_support)
+target_link_libraries(test_gl_sharing PRIVATE warpline_test_gl_host)
+target_link_libraries(test_gl_manners PRIVATE warpline_test_gl_host)
