@@ -49,8 +49,8 @@ static void get_queues(wpl_device *device, const VkDeviceQueueCreateInfo *from, 
 
 /* Only a timeline semaphore can order two queues exactly, so without them there is one queue. */
 static void count_queues(wpl_device_info *info, uint32_t wanted) {
-    const bool several = info->has[WPL_FEATURE_TIMELINE_SEMAPHORES] && wanted != 1;
-    if (wanted == 0 || wanted > MAX_COMPUTE_QUEUES) wanted = MAX_COMPUTE_QUEUES;
+    const bool several = info->has[WPL_FEATURE_TIMELINE_SEMAPHORES] && wanted > 1;
+    wanted = WPL_MIN(wanted, MAX_COMPUTE_QUEUES);
     info->compute_queues = several ? WPL_MIN(info->compute_queues, wanted) : 1;
     info->transfer_queues = several ? WPL_MIN(info->transfer_queues, MAX_TRANSFER_QUEUES) : 0;
 }

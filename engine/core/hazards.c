@@ -89,7 +89,8 @@ static wpl_barrier barrier_for(const wpl_hazards *hazards, const wpl_access *acc
                                size_t count) {
     wpl_barrier barrier = {0, 0};
     for (const wpl_access *access = accesses; access < accesses + count; access++) {
-        uint64_t last[WPL_STAGE_COUNT] = {hazards->unknown, hazards->unknown, hazards->unknown};
+        uint64_t last[WPL_STAGE_COUNT];
+        for (size_t stage = 0; stage < WPL_STAGE_COUNT; stage++) last[stage] = hazards->unknown;
         find_conflicts(hazards, access, last);
         for (size_t from = 0; from < WPL_STAGE_COUNT; from++)
             if (last[from] > WPL_MAX(hazards->finished, hazards->ordered[from][access->stage])) {
@@ -97,6 +98,9 @@ static wpl_barrier barrier_for(const wpl_hazards *hazards, const wpl_access *acc
                 barrier.to |= 1U << access->stage;
             }
     }
+    /* To wait for one half of the compute stage is to wait for both. */
+    const uint32_t compute = 1U << WPL_STAGE_COMPUTE | 1U << WPL_STAGE_UNIFORM;
+    if (barrier.from & compute) barrier.from |= compute;
     return barrier;
 }
 

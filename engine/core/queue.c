@@ -4,7 +4,7 @@
 /* Blocking in the driver costs some 25 us more than polling, which short work would feel. */
 static const double POLL_SECONDS = 500e-6;
 
-enum { MAX_IN_FLIGHT = 32 };
+enum { MAX_IN_FLIGHT = 16 };
 static const uint64_t MAX_STAGED_IN_FLIGHT = 64 * WPL_MIB;
 
 static bool has_unsubmitted(const wpl_stream *stream) {
@@ -98,9 +98,10 @@ static wpl_result send(wpl_stream *stream, const wpl_recording *recording, VkSem
         work->wait_values.items,
         count,
         values + first};
+    const bool has_values =
+        device->info.has[WPL_FEATURE_TIMELINE_SEMAPHORES] && count + work->waits.count > 0;
     const VkSubmitInfo submit = {VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                                 device->info.has[WPL_FEATURE_TIMELINE_SEMAPHORES] ? &timeline
-                                                                                   : NULL,
+                                 has_values ? &timeline : NULL,
                                  (uint32_t)work->waits.count,
                                  work->waits.items,
                                  work->wait_stages.items,

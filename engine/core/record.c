@@ -2,8 +2,9 @@
 #include "graph.h"
 #include "stream.h"
 
-/* A recording goes to the GPU at this length, so that it does not idle while the host records. */
-enum { SUBMIT_COMMANDS = 256 };
+/* A recording goes to the GPU by itself: soon if that may be idle, and else seldom, since each
+ * submission leaves a gap. */
+enum { COMMANDS_IF_IDLE = 256, COMMANDS_IF_BUSY = 1024 };
 static const uint64_t SUBMIT_STAGED_BYTES = 8 * WPL_MIB;
 
 static uint64_t bit_of(const wpl_stream *stream) { return (uint64_t)1 << stream->on_queue.index; }
@@ -59,7 +60,8 @@ static wpl_result write_down_for_queue(wpl_stream *stream, const wpl_command *co
     if (streams->host_recordings > 0 && stream->hazards.unknown <= stream->on_queue.submitted)
         wpl_hazards_assume_unknown(&stream->hazards);
     WPL_TRY(write_down(stream, command));
-    *full = stream->recording->command_count >= SUBMIT_COMMANDS ||
+    *full = stream->recording->command_count >=
+                (stream->on_queue.in_flight ? COMMANDS_IF_BUSY : COMMANDS_IF_IDLE) ||
             stream->recording->staged_bytes >= SUBMIT_STAGED_BYTES;
     return *full ? wpl_queue_submit(stream, VK_NULL_HANDLE, 0) : WPL_OK;
 }

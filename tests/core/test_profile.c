@@ -51,7 +51,8 @@ static double start_of(json_t *events, const char *name, double *end) {
 
 TEST(a_trace_has_host_and_gpu_on_one_clock_and_keeps_labels_as_text) {
     const char *path = "test_profile_trace.json";
-    const wpl_device_desc desc = gpu_desc();
+    wpl_device_desc desc = gpu_desc();
+    desc.queue_count = 2;
     wpl_device *device = wpl_device_open(&desc);
     assert_fails(wpl_profile_start(device, "no/such/folder/trace.json"), WPL_ERROR_FILE,
                  "cannot write the trace");
@@ -80,5 +81,5 @@ TEST(a_trace_has_host_and_gpu_on_one_clock_and_keeps_labels_as_text) {
     json_decref(events);
 }
 
-GPU_MAIN(GPU_TEST(totals_count_each_launch_wherever_it_is_recorded),
-         GPU_TEST(a_trace_has_host_and_gpu_on_one_clock_and_keeps_labels_as_text))
+GPU_MAIN_WITH_QUEUES(GPU_TEST(totals_count_each_launch_wherever_it_is_recorded),
+                     GPU_TEST(a_trace_has_host_and_gpu_on_one_clock_and_keeps_labels_as_text))

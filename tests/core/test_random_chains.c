@@ -79,4 +79,4 @@ TEST(random_chains_match_the_model) {
     wpl_stream_destroy(streams[2]);
 }
 
-GPU_MAIN(GPU_TEST(random_chains_match_the_model))
+GPU_MAIN_WITH_QUEUES(GPU_TEST(random_chains_match_the_model))

@@ -27,14 +27,14 @@ TEST(a_stream_keeps_its_first_error) {
 }
 
 TEST(memory_stays_flat_over_many_launches) {
-    const uint32_t count = gpu_info->kind == WPL_DEVICE_SOFTWARE ? 12000 : 40000;
+    const uint32_t count = gpu_info->kind == WPL_DEVICE_SOFTWARE ? 24000 : 40000;
     wpl_buffer *words = device_array(NULL, 4);
     wpl_kernel *add = test_kernel(gpu, "add_uniform");
     const uint64_t before = wpl_device_get_stats(gpu).buffer_memory;
     for (uint32_t i = 0; i < count; i++)
         WPL_LAUNCH(stream, add, wpl_groups(1), wpl_buf("words", words), wpl_u32("increment", i),
                    wpl_u32("factor", 2));
-    assert_true(wpl_device_get_stats(gpu).buffer_memory < before + (11 << 18));
+    assert_true(wpl_device_get_stats(gpu).buffer_memory < before + (21 << 18));
     assert_words(stream, words, count * (count - 1));
 }
 
@@ -152,11 +152,13 @@ TEST(operations_reuse_scratch_and_tables) {
     assert_fails(created(wpl_scratch(stream, 4)), WPL_ERROR_ARGUMENT, "needs wpl_op_begin");
 }
 
-GPU_MAIN(GPU_TEST(only_dependent_launches_get_barriers), GPU_TEST(a_stream_keeps_its_first_error),
-         GPU_TEST(memory_stays_flat_over_many_launches),
-         GPU_TEST(a_launch_takes_its_size_from_the_device),
-         GPU_TEST(a_status_block_becomes_the_streams_error), GPU_TEST(a_timer_measures_its_span),
-         GPU_TEST(streams_that_share_a_buffer_keep_the_order_of_the_calls),
-         GPU_TEST(an_event_orders_streams_that_share_nothing),
-         GPU_TEST(the_number_of_streams_has_a_stated_limit),
-         GPU_TEST(operations_reuse_scratch_and_tables))
+GPU_MAIN_WITH_QUEUES(GPU_TEST(only_dependent_launches_get_barriers),
+                     GPU_TEST(a_stream_keeps_its_first_error),
+                     GPU_TEST(memory_stays_flat_over_many_launches),
+                     GPU_TEST(a_launch_takes_its_size_from_the_device),
+                     GPU_TEST(a_status_block_becomes_the_streams_error),
+                     GPU_TEST(a_timer_measures_its_span),
+                     GPU_TEST(streams_that_share_a_buffer_keep_the_order_of_the_calls),
+                     GPU_TEST(an_event_orders_streams_that_share_nothing),
+                     GPU_TEST(the_number_of_streams_has_a_stated_limit),
+                     GPU_TEST(operations_reuse_scratch_and_tables))

@@ -8,6 +8,8 @@ wpl_device *gpu;
 wpl_stream *stream;
 const wpl_device_info *gpu_info;
 
+uint32_t gpu_queue_count;
+
 static atomic_int messages;
 
 typedef struct leftover {
@@ -29,7 +31,8 @@ wpl_device_desc gpu_desc(void) {
 
 int gpu_open(void **state) {
     (void)state;
-    const wpl_device_desc desc = gpu_desc();
+    wpl_device_desc desc = gpu_desc();
+    desc.queue_count = gpu_queue_count;
     gpu = wpl_device_open(&desc);
     stream = wpl_device_stream(gpu);
     gpu_info = wpl_device_get_info(gpu);

@@ -28,13 +28,19 @@ extern const wpl_device_info *gpu_info;
 #define GPU_TEST(name) cmocka_unit_test_teardown(name, gpu_after_test)
 
 /* The program's main. Its argument, if any, is a pattern of the tests to run. */
-#define GPU_MAIN(...)                                                                              \
+#define GPU_MAIN(...) GPU_MAIN_FOR(0, __VA_ARGS__)
+#define GPU_MAIN_FOR(queue_count, ...)                                                             \
     int main(int argc, char **argv) {                                                              \
         const struct CMUnitTest tests[] = {__VA_ARGS__};                                           \
+        gpu_queue_count = queue_count;                                                             \
         if (argc > 1) cmocka_set_test_filter(argv[1]);                                             \
         return cmocka_run_group_tests(tests, gpu_open, NULL) + gpu_close();                        \
     }
 
+/* The same for tests of streams, which should get queues of their own. */
+#define GPU_MAIN_WITH_QUEUES(...) GPU_MAIN_FOR(3, __VA_ARGS__)
+
+extern uint32_t gpu_queue_count;
 int gpu_open(void **state);
 int gpu_after_test(void **state);
 int gpu_close(void);

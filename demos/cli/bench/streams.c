@@ -165,6 +165,18 @@ static void compare_pipelines(bench *run) {
 }
 
 void streams_bench(bench *run) {
-    if (bench_wanted(run, "streams/chains")) compare_chains(run);
-    if (bench_wanted(run, "streams/overlap")) compare_pipelines(run);
+    const bool chained = bench_wanted(run, "streams/chains"),
+               piped = bench_wanted(run, "streams/overlap");
+    if (!chained && !piped) return;
+    wpl_device_desc desc = cli_device_desc();
+    desc.queue_count = CHAINS;
+    bench own = *run;
+    own.device = wpl_device_open(&desc);
+    own.stream = wpl_device_stream(own.device);
+    own.timer = wpl_timer_create(own.device);
+    if (chained) compare_chains(&own);
+    if (piped) compare_pipelines(&own);
+    run->reported = own.reported;
+    run->failed = own.failed;
+    wpl_device_close(own.device);
 }

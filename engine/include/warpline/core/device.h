@@ -125,7 +125,8 @@ typedef struct wpl_device_desc {
     const char *name;
     /* Holds the device to Vulkan 1.1's guarantees, as WARPLINE_LIMITS=minimum does. */
     bool minimum_profile;
-    /* The most compute queues to open for streams to spread over. Default: up to 8. */
+    /* How many streams should be able to run at once: opens that many compute queues, up to 8, and
+     * the copy queues. Default: one queue for all streams, since each takes up to 20 ms to open. */
     uint32_t queue_count;
     /* Turns on the Khronos validation layer with synchronization checks. Needs on_message. */
     bool validate;
