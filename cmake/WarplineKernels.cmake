@@ -8,6 +8,7 @@
 #   // variant: NAME FLAG...   one kernel for each such line, blur_NAME_kernel, with these glslang
 #                              flags (-DRADIUS=3, --target-env spirv1.4)
 #   // subgroups: optional     compiled with WPL_SUBGROUPS=1 and with 0; the device picks
+#   // needs: EXTENSION        where glslang lacks this GLSL extension, the kernel's `spirv` is NULL
 
 cmake_policy(VERSION 3.21)
 
@@ -21,6 +22,21 @@ macro(_warpline_compile_kernel array)
     target_sources(${target} PRIVATE ${folder}/${array}.h)
     string(APPEND text "static const uint32_t ${array}[] = {\n#include \"${array}.h\"\n};\n")
 endmacro()
+
+# Sets `result` to whether glslang knows the extension that `source` needs, if it needs one.
+function(_warpline_can_compile result source folder)
+    file(STRINGS ${source} need REGEX "^// needs: ")
+    set(status 0)
+    if(need)
+        string(REPLACE "// needs: " "" extension ${need})
+        file(WRITE ${folder}/probe.comp
+            "#version 450\n#extension ${extension} : require\nvoid main() {}\n")
+        execute_process(COMMAND ${WARPLINE_GLSLANG} -V --target-env vulkan1.1 -o probe.spv probe.comp
+            WORKING_DIRECTORY ${folder} RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    endif()
+    string(COMPARE EQUAL "${status}" 0 known)
+    set(${result} ${known} PARENT_SCOPE)
+endfunction()
 
 function(warpline_embed_kernels target)
     find_program(WARPLINE_GLSLANG NAMES glslang glslangValidator NAMES_PER_DIR
@@ -39,11 +55,18 @@ function(warpline_embed_kernels target)
             set(variants ${stem})
         endif()
 
+        _warpline_can_compile(can_compile ${source} ${folder})
+
         set(text "#include <warpline/warpline.h>\n")
         foreach(variant IN LISTS variants)
             separate_arguments(flags UNIX_COMMAND "${variant}")
             list(POP_FRONT flags label)
             string(MAKE_C_IDENTIFIER ${label} name)
+            if(NOT can_compile)
+                string(APPEND text "static const wpl_embedded_kernel ${name}_kernel = "
+                    "{\"${label}\", NULL, 0, NULL, 0};\n")
+                continue()
+            endif()
             _warpline_compile_kernel(${name}_spirv -DWPL_SUBGROUPS=1 ${flags})
             set(plain "NULL, 0")
             if(optional_subgroups)

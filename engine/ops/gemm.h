@@ -1,0 +1,127 @@
+/* The stages of a matrix product. gemm.c checks a call and puts it in one normal form,
+ * gemm_divide.c cuts that into pieces within the device's limits, gemm_plan.c picks a kernel and
+ * its sizes for each piece, and gemm_launch.c records it. */
+#ifndef WPL_OPS_GEMM_H
+#define WPL_OPS_GEMM_H
+
+#include "blas_real.h"
+
+typedef enum gemm_axis { GEMM_M, GEMM_N, GEMM_K, GEMM_BATCH, GEMM_AXES } gemm_axis;
+typedef enum gemm_side { GEMM_A, GEMM_B, GEMM_C, GEMM_SIDES } gemm_side;
+
+/* A matrix as it is stored: rows follow each other along one axis and run along another. */
+typedef struct gemm_matrix {
+    wpl_buffer *buffer;
+    wpl_type type;
+    gemm_axis down, across;
+    uint64_t offset, row_stride, batch_stride;
+} gemm_matrix;
+
+/* What becomes of the values that C holds, as in gemm_common.glsl. */
+typedef enum gemm_update { GEMM_SCALE_BY_BETA, GEMM_OVERWRITE, GEMM_ADD_TO } gemm_update;
+
+/* C is stored m x n, and if either of those is 1, n is. */
+typedef struct gemm_problem {
+    uint64_t size[GEMM_AXES];
+    gemm_matrix matrices[GEMM_SIDES];
+    double alpha, beta;
+    gemm_update update;
+} gemm_problem;
+
+/* The sizes of gemm_tiled.comp. */
+typedef struct gemm_tile {
+    uint32_t m, n, slab, thread_m, thread_n;
+} gemm_tile;
+
+/* The sizes of gemm_cooperative.comp, for A and for B. */
+typedef struct gemm_panels {
+    wpl_matrix_shape shape;
+    uint32_t subgroup, stages;
+    uint32_t lines[2]; /* of one panel */
+    uint32_t count[2]; /* of one workgroup */
+} gemm_panels;
+
+typedef enum gemm_method { GEMM_TILED, GEMM_VECTOR, GEMM_COOPERATIVE } gemm_method;
+
+typedef struct gemm_plan {
+    gemm_method method;
+    gemm_tile tile;     /* GEMM_TILED */
+    gemm_panels panels; /* GEMM_COOPERATIVE */
+    uint32_t lanes;     /* threads that share one sum */
+    uint32_t threads;   /* of a workgroup */
+    uint64_t groups;    /* for one part of one batch */
+    uint64_t parts, part_depth;
+} gemm_plan;
+
+/* A matrix as a kernel sees it. */
+typedef struct gemm_binding {
+    wpl_buffer *buffer;
+    uint64_t offset, size;
+    uint32_t first, row_stride, batch_stride;
+    bool along_k, packed;
+} gemm_binding;
+
+/* One launch of a kernel that includes gemm_common.glsl. */
+typedef struct gemm_call {
+    const wpl_embedded_kernel *code;
+    gemm_binding bindings[GEMM_SIDES];
+    wpl_grid grid;
+    uint32_t threads, subgroup;
+    uint64_t part_depth;
+} gemm_call;
+
+/* The type in which products are summed. */
+static inline wpl_type gemm_sum_type(const gemm_problem *problem) {
+    return problem->matrices[GEMM_A].type == WPL_F64 ? WPL_F64 : WPL_F32;
+}
+
+static inline uint32_t gemm_pack_values(const gemm_problem *problem) {
+    return BLAS_PACK_BYTES / wpl_type_size(gemm_sum_type(problem));
+}
+
+/* A caller's `rows` x `columns` matrix, with its defaults filled in. */
+gemm_matrix gemm_as_stored(const uint64_t size[GEMM_AXES], const wpl_matrix *given, wpl_type type,
+                           gemm_axis rows, gemm_axis columns);
+
+/* Fails the stream if the matrix's rows overlap or its buffer is too short. */
+wpl_result gemm_check_matrix(wpl_stream *stream, const uint64_t size[GEMM_AXES],
+                             const gemm_matrix *matrix, const char *name);
+
+/* The values from a matrix's first to its last, over all batches. UINT64_MAX if that overflows. */
+uint64_t gemm_span(const uint64_t size[GEMM_AXES], const gemm_matrix *matrix);
+
+/* Whether two matrices, which fit their buffers, have a byte in common. */
+bool gemm_overlap(const uint64_t size[GEMM_AXES], const gemm_matrix *a, const gemm_matrix *b);
+
+/* Whether two batches of one matrix do. */
+bool gemm_batches_overlap(const uint64_t size[GEMM_AXES], const gemm_matrix *matrix);
+
+wpl_result gemm_divide(wpl_stream *stream, const gemm_problem *problem);
+
+gemm_plan gemm_choose_plan(wpl_device *device, const gemm_problem *problem);
+
+gemm_binding gemm_bind(const gemm_problem *problem, const gemm_matrix *matrix, uint64_t parts);
+
+/* `constants` are the kernel's own, after those of gemm_common.glsl. */
+wpl_result gemm_record(wpl_stream *stream, const gemm_problem *problem, const gemm_call *call,
+                       const wpl_arg *constants, size_t constant_count);
+
+/* The shape in which this device and this build multiply f16, or NULL. */
+const wpl_matrix_shape *gemm_cooperative_shape(const wpl_device_info *info);
+
+/* Whether the operands' fragments are within the device's limits. */
+bool gemm_fragments_fit(const wpl_device_info *info, const gemm_problem *problem,
+                        const gemm_panels *panels);
+
+/* Completes `call`, whose inputs it first rewrites as fragments, and records it. */
+wpl_result gemm_launch_cooperative(wpl_stream *stream, const gemm_problem *problem,
+                                   const gemm_panels *panels, gemm_call call);
+
+/* Records the product. Of several parts, each goes to C after the one before. */
+wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan);
+
+/* Records C = the sum of the `parts` tight m x n matrices in each batch of `sums`. */
+wpl_result gemm_combine(wpl_stream *stream, const gemm_problem *problem, const gemm_matrix *sums,
+                        uint64_t parts);
+
+#endif

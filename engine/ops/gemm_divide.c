@@ -1,0 +1,94 @@
+/* Halves a product until each piece is within the device's limits: a matrix to a binding, a grid to
+ * the most workgroups, and a thread's work to what watchdogs and Mesa's loop cap allow. */
+#include "gemm.h"
+
+enum { MOST_TERMS_A_THREAD = 16384, CUT_ALIGNMENT = 256 };
+
+static const gemm_axis NO_CUT = GEMM_AXES;
+
+/* The axis whose halving does most to bring the matrix into one binding of `type`. */
+static gemm_axis cut_for_binding(const wpl_device_info *info, const uint64_t size[GEMM_AXES],
+                                 const gemm_matrix *matrix, wpl_type type) {
+    if (gemm_span(size, matrix) <= blas_window_capacity(info, type)) return NO_CUT;
+    const uint64_t batches = (size[GEMM_BATCH] - 1) * matrix->batch_stride;
+    const uint64_t rows = (size[matrix->down] - 1) * matrix->row_stride;
+    if (batches > rows) return GEMM_BATCH;
+    return rows ? matrix->down : matrix->across;
+}
+
+static gemm_axis cut_for_bindings(const wpl_device_info *info, const gemm_problem *problem) {
+    const gemm_matrix *matrices = problem->matrices;
+    /* C comes first, in the type of the sums: then scratch memory of its shape fits too. */
+    gemm_axis axis =
+        cut_for_binding(info, problem->size, &matrices[GEMM_C], gemm_sum_type(problem));
+    for (int side = 0; side < GEMM_C && axis == NO_CUT; side++)
+        axis = cut_for_binding(info, problem->size, &matrices[side], matrices[side].type);
+    return axis;
+}
+
+static gemm_axis longest_axis(const uint64_t size[GEMM_AXES]) {
+    const gemm_axis outer = size[GEMM_M] >= size[GEMM_N] ? GEMM_M : GEMM_N;
+    return size[GEMM_K] > size[outer] ? GEMM_K : outer;
+}
+
+static gemm_axis cut_for_plan(const wpl_device_info *info, const gemm_problem *problem,
+                              const gemm_plan *plan) {
+    const uint64_t *size = problem->size;
+    if (plan->method == GEMM_COOPERATIVE && !gemm_fragments_fit(info, problem, &plan->panels))
+        return size[GEMM_BATCH] > 1 ? GEMM_BATCH : longest_axis(size);
+    if (size[GEMM_BATCH] > info->limits.group_count[2]) return GEMM_BATCH;
+    if (plan->groups > info->limits.group_count[0])
+        return size[GEMM_M] >= size[GEMM_N] ? GEMM_M : GEMM_N;
+    return plan->part_depth / plan->lanes > MOST_TERMS_A_THREAD ? GEMM_K : NO_CUT;
+}
+
+static wpl_result in_halves(wpl_stream *stream, const gemm_problem *problem, gemm_axis axis) {
+    const uint64_t size = problem->size[axis];
+    const uint64_t cut = size > CUT_ALIGNMENT ? wpl_align_up(size / 2, CUT_ALIGNMENT) : size / 2;
+    gemm_problem first = *problem, second = *problem;
+    first.size[axis] = cut;
+    second.size[axis] = size - cut;
+    for (int side = 0; side < GEMM_SIDES; side++) {
+        gemm_matrix *matrix = &second.matrices[side];
+        if (axis == GEMM_BATCH) matrix->offset += cut * matrix->batch_stride;
+        if (axis == matrix->down) matrix->offset += cut * matrix->row_stride;
+        if (axis == matrix->across) matrix->offset += cut;
+    }
+    if (axis == GEMM_K) second.update = GEMM_ADD_TO;
+    WPL_TRY(gemm_divide(stream, &first));
+    return gemm_divide(stream, &second);
+}
+
+/* Sums into scratch memory, and only then into C. Without a plan, the sum is in one part. */
+static wpl_result through_scratch(wpl_stream *stream, const gemm_problem *problem,
+                                  const gemm_plan *plan) {
+    const uint64_t parts = plan ? plan->parts : 1;
+    gemm_problem partial = *problem;
+    gemm_matrix *sums = &partial.matrices[GEMM_C];
+    sums->type = gemm_sum_type(problem);
+    sums->offset = 0;
+    sums->row_stride = problem->size[GEMM_N];
+    sums->batch_stride = parts * problem->size[GEMM_M] * problem->size[GEMM_N];
+    sums->buffer = wpl_scratch(stream, problem->size[GEMM_BATCH] * sums->batch_stride *
+                                           wpl_type_size(sums->type));
+    if (!sums->buffer) return wpl_stream_error(stream);
+    partial.update = GEMM_OVERWRITE;
+    WPL_TRY(plan ? gemm_launch(stream, &partial, plan) : gemm_divide(stream, &partial));
+    return gemm_combine(stream, problem, sums, parts);
+}
+
+wpl_result gemm_divide(wpl_stream *stream, const gemm_problem *problem) {
+    const wpl_device_info *info = blas_device_info(stream);
+    gemm_axis axis = cut_for_bindings(info, problem);
+    if (axis == NO_CUT) {
+        const gemm_plan plan = gemm_choose_plan(wpl_stream_device(stream), problem);
+        axis = cut_for_plan(info, problem, &plan);
+        if (axis == NO_CUT)
+            return plan.parts > 1 ? through_scratch(stream, problem, &plan)
+                                  : gemm_launch(stream, problem, &plan);
+    }
+    /* A sum that paused in an f16 matrix would lose its f32 precision. */
+    if (axis == GEMM_K && problem->matrices[GEMM_C].type == WPL_F16)
+        return through_scratch(stream, problem, NULL);
+    return in_halves(stream, problem, axis);
+}

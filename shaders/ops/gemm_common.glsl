@@ -1,0 +1,115 @@
+// What the kernels of a matrix product share: the operands, and how a result is stored.
+//
+// A and B are alike to them. Each has lines (A's rows, B's columns) of k values, and either a
+// line or the values at one k lie side by side. Workgroups count tiles of C in x, parts of the
+// sum over k in y, and batches in z.
+#include "blas_real.glsl"
+
+#if defined(HALF_INPUT) || defined(HALF_OUTPUT)
+#extension GL_EXT_shader_16bit_storage : require
+#endif
+
+#ifdef HALF_INPUT
+#define input_value float16_t
+#define input_pack f16vec4
+#else
+#define input_value real
+#define input_pack pack
+#endif
+
+#ifdef HALF_OUTPUT
+#define output_value float16_t
+#define output_pack f16vec4
+#else
+#define output_value real
+#define output_pack pack
+#endif
+
+layout(local_size_x_id = 0) in;
+const uint THREADS = gl_WorkGroupSize.x;
+
+layout(constant_id = 1) const bool A_ALONG_K = true;
+layout(constant_id = 2) const bool B_ALONG_K = false;
+// Every stored row is made of whole, aligned packs.
+layout(constant_id = 3) const bool A_PACKED = false;
+layout(constant_id = 4) const bool B_PACKED = false;
+layout(constant_id = 5) const bool C_PACKED = false;
+
+layout(binding = 0) readonly buffer AValues { input_value a[]; };
+layout(binding = 0) readonly buffer APacks { input_pack a_packs[]; };
+layout(binding = 1) readonly buffer BValues { input_value b[]; };
+layout(binding = 1) readonly buffer BPacks { input_pack b_packs[]; };
+layout(binding = 2) buffer CValues { output_value c[]; };
+layout(binding = 2) buffer CPacks { output_pack c_packs[]; };
+
+struct Matrix {
+    uint first, row_stride, batch_stride;
+};
+
+// What becomes of the values that C holds.
+const uint SCALE_BY_BETA = 0, OVERWRITE = 1, ADD_TO = 2;
+
+layout(push_constant) uniform Push {
+    Matrix matrices[3];
+    uint m, n, k;
+    uint part_depth; // how much of k one workgroup sums; parts are m x n values apart in C
+    uint update;
+    real alpha, beta;
+};
+
+const uint A = 0, B = 1, C = 2;
+
+bool along_k(uint side) { return side == A ? A_ALONG_K : B_ALONG_K; }
+bool is_packed(uint side) { return side == A ? A_PACKED : B_PACKED; }
+uint line_count(uint side) { return side == A ? m : n; }
+uint line_stride(uint side) { return along_k(side) ? matrices[side].row_stride : 1; }
+uint k_stride(uint side) { return along_k(side) ? 1 : matrices[side].row_stride; }
+
+uint batch_start(uint side) {
+    return matrices[side].first + gl_WorkGroupID.z * matrices[side].batch_stride;
+}
+
+real load_value(uint side, uint index) { return side == A ? real(a[index]) : real(b[index]); }
+
+pack load_pack(uint side, uint index) {
+    return side == A ? pack(a_packs[index]) : pack(b_packs[index]);
+}
+
+uint part_start() { return gl_WorkGroupID.y * part_depth; }
+
+// With alpha = 0 the part is empty, so that A and B stay unread.
+uint part_length() { return alpha == 0 ? 0 : min(part_depth, k - part_start()); }
+
+// Which tile of C the workgroup takes. The order runs through bands of a few rows, so that the
+// groups at work together cover a near square and find each other's operands in the cache.
+uvec2 tile_of_group(uvec2 tile_size) {
+    const uint BAND = 16;
+    const uvec2 tiles = (uvec2(m, n) + tile_size - 1) / tile_size;
+    if (tiles.x == 1) return uvec2(0, gl_WorkGroupID.x);
+    const uint top = gl_WorkGroupID.x / (BAND * tiles.y) * BAND;
+    const uint within = gl_WorkGroupID.x - top * tiles.y, height = min(BAND, tiles.x - top);
+    return uvec2(top + within % height, within / height);
+}
+
+real old_factor() { return update == SCALE_BY_BETA ? beta : real(update == ADD_TO); }
+
+uint c_index(uint row, uint column) {
+    return batch_start(C) + gl_WorkGroupID.y * m * n + row * matrices[C].row_stride + column;
+}
+
+void store_value(uint row, uint column, real value) {
+    if (row >= m || column >= n) return;
+    const uint index = c_index(row, column);
+    if (old_factor() != 0) value += old_factor() * real(c[index]);
+    c[index] = output_value(value);
+}
+
+void store_pack(uint row, uint column, pack values) {
+    if (!C_PACKED) {
+        [[unroll]] for (uint i = 0; i < PACK; i++) store_value(row, column + i, values[i]);
+    } else if (row < m && column < n) {
+        const uint index = c_index(row, column) / PACK;
+        if (old_factor() != 0) values += old_factor() * pack(c_packs[index]);
+        c_packs[index] = output_pack(values);
+    }
+}
