@@ -4,6 +4,9 @@
 
 enum { FIRST_TABLE_SIZE = 64 };
 
+/* To Vulkan these two are one stage. */
+enum { SHADER_STAGES = 1 << WPL_STAGE_COMPUTE | 1 << WPL_STAGE_UNIFORM };
+
 typedef struct interval {
     uint64_t begin, end;
     uint64_t read[WPL_STAGE_COUNT], written[WPL_STAGE_COUNT];
@@ -62,26 +65,34 @@ static size_t first_after(const wpl_history *history, uint64_t offset) {
     return low;
 }
 
-/* Raises each stage's entry to its last access that `access` must follow. */
-static void find_conflicts(const wpl_hazards *hazards, const wpl_access *access,
-                           uint64_t last[WPL_STAGE_COUNT]) {
+/* The last position at which each stage did something that an access must follow. */
+typedef struct conflicts {
+    uint64_t read[WPL_STAGE_COUNT], written[WPL_STAGE_COUNT];
+} conflicts;
+
+static conflicts conflicts_of(const wpl_hazards *hazards, const wpl_access *access) {
+    conflicts last = {{0}, {0}};
     const wpl_history *history = slot_of(hazards, access->resource->key);
-    if (history->last <= hazards->finished) return;
+    if (history->last <= hazards->finished) return last;
     for (size_t i = first_after(history, access->begin);
          i < history->intervals.count && history->intervals.items[i].begin < access->end; i++) {
         const interval *past = &history->intervals.items[i];
         for (size_t stage = 0; stage < WPL_STAGE_COUNT; stage++) {
-            last[stage] = WPL_MAX(last[stage], past->written[stage]);
-            if (access->writes) last[stage] = WPL_MAX(last[stage], past->read[stage]);
+            last.written[stage] = WPL_MAX(last.written[stage], past->written[stage]);
+            if (access->writes) last.read[stage] = WPL_MAX(last.read[stage], past->read[stage]);
         }
     }
+    return last;
 }
 
 uint64_t wpl_hazards_last_conflict(const wpl_hazards *hazards, const wpl_access *accesses,
                                    size_t count) {
-    uint64_t last[WPL_STAGE_COUNT] = {0}, latest = 0;
-    for (size_t i = 0; i < count && hazards->size; i++) find_conflicts(hazards, &accesses[i], last);
-    for (size_t stage = 0; stage < WPL_STAGE_COUNT; stage++) latest = WPL_MAX(latest, last[stage]);
+    uint64_t latest = 0;
+    for (size_t i = 0; i < count && hazards->size; i++) {
+        const conflicts last = conflicts_of(hazards, &accesses[i]);
+        for (size_t stage = 0; stage < WPL_STAGE_COUNT; stage++)
+            latest = WPL_MAX(latest, WPL_MAX(last.read[stage], last.written[stage]));
+    }
     return latest > hazards->finished ? latest : 0;
 }
 
@@ -89,30 +100,37 @@ static wpl_barrier barrier_for(const wpl_hazards *hazards, const wpl_access *acc
                                size_t count) {
     wpl_barrier barrier = {0, 0};
     for (const wpl_access *access = accesses; access < accesses + count; access++) {
-        uint64_t last[WPL_STAGE_COUNT];
-        for (size_t stage = 0; stage < WPL_STAGE_COUNT; stage++) last[stage] = hazards->unknown;
-        find_conflicts(hazards, access, last);
-        for (size_t from = 0; from < WPL_STAGE_COUNT; from++)
-            if (last[from] > WPL_MAX(hazards->finished, hazards->ordered[from][access->stage])) {
+        const conflicts last = conflicts_of(hazards, access);
+        for (size_t from = 0; from < WPL_STAGE_COUNT; from++) {
+            const uint64_t written = WPL_MAX(last.written[from], hazards->unknown);
+            if (last.read[from] >
+                    WPL_MAX(hazards->finished, hazards->ordered[from][access->stage]) ||
+                written > WPL_MAX(hazards->finished, hazards->visible[from][access->stage])) {
                 barrier.from |= 1U << from;
                 barrier.to |= 1U << access->stage;
             }
+        }
     }
-    /* To wait for one half of the compute stage is to wait for both. */
-    const uint32_t compute = 1U << WPL_STAGE_COMPUTE | 1U << WPL_STAGE_UNIFORM;
-    if (barrier.from & compute) barrier.from |= compute;
+    if (barrier.from & SHADER_STAGES) barrier.from |= SHADER_STAGES;
     return barrier;
 }
 
-/* Barriers chain: what was ordered before a source stage is now ordered before the targets. */
+/* Barriers chain: what was ordered before a source stage is now ordered before the targets.
+ * The indirect stage comes logically before the shader's, which orders more for nothing. */
 static void note_barrier(wpl_hazards *hazards, wpl_barrier barrier) {
+    const uint32_t indirect = 1U << WPL_STAGE_INDIRECT;
+    const uint32_t before = barrier.from | (barrier.from & SHADER_STAGES ? indirect : 0);
+    const uint32_t after =
+        barrier.to | (barrier.to & (indirect | SHADER_STAGES) ? SHADER_STAGES : 0);
     for (size_t from = 0; from < WPL_STAGE_COUNT; from++) {
-        uint64_t *ordered = hazards->ordered[from];
-        uint64_t reach = barrier.from >> from & 1 ? hazards->position : 0;
+        uint64_t *ordered = hazards->ordered[from], *visible = hazards->visible[from];
+        uint64_t reach = before >> from & 1 ? hazards->position : 0;
         for (size_t via = 0; via < WPL_STAGE_COUNT; via++)
-            if (barrier.from >> via & 1) reach = WPL_MAX(reach, ordered[via]);
-        for (size_t to = 0; to < WPL_STAGE_COUNT; to++)
-            if (barrier.to >> to & 1) ordered[to] = WPL_MAX(ordered[to], reach);
+            if (before >> via & 1) reach = WPL_MAX(reach, ordered[via]);
+        for (size_t to = 0; to < WPL_STAGE_COUNT; to++) {
+            if (after >> to & 1) ordered[to] = WPL_MAX(ordered[to], reach);
+            if (barrier.to >> to & 1) visible[to] = WPL_MAX(visible[to], reach);
+        }
     }
 }
 
