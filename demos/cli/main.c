@@ -33,7 +33,7 @@ static size_t count_words(const char **words) {
     return count;
 }
 
-static int run_command(const cli_command *command, const char **words) {
+static int start_command(const cli_command *command, const char **words) {
     static const struct poptOption none[] = {POPT_TABLEEND};
     int help = 0;
     const struct poptOption options[] = {
@@ -63,7 +63,7 @@ static int run_command(const cli_command *command, const char **words) {
 static int dispatch(const char **words) {
     if (!words) return print_overview(stderr, CLI_USAGE);
     for (size_t i = 0; i < WPL_COUNT(commands); i++)
-        if (strcmp(words[0], commands[i]->name) == 0) return run_command(commands[i], words);
+        if (strcmp(words[0], commands[i]->name) == 0) return start_command(commands[i], words);
     return print_overview(stderr, cli_usage("there is no command '%s'", words[0]));
 }
 

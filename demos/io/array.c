@@ -112,6 +112,20 @@ array_type array_type_of(array_dtype dtype) {
     return (array_type){.dtype = dtype, .size = dtypes[dtype].size};
 }
 
+wpl_result array_type_copy(const array_type *type, array_type *copy) {
+    *copy = (array_type){type->dtype, type->size, NULL, 0};
+    if (type->field_count == 0) return WPL_OK;
+    copy->fields = calloc(type->field_count, sizeof *copy->fields);
+    for (size_t i = 0; copy->fields && i < type->field_count; i++) {
+        copy->fields[i] = type->fields[i];
+        if (array_type_copy(&type->fields[i].type, &copy->fields[i].type) != WPL_OK) break;
+        copy->field_count++;
+    }
+    if (copy->field_count == type->field_count) return WPL_OK;
+    array_type_free(copy);
+    return wpl_fail(WPL_ERROR_MEMORY, "out of memory");
+}
+
 void array_type_free(array_type *type) {
     for (size_t i = 0; i < type->field_count; i++) array_type_free(&type->fields[i].type);
     free(type->fields);

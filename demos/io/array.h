@@ -71,6 +71,7 @@ typedef struct array_field {
 } array_field;
 
 array_type array_type_of(array_dtype dtype);
+wpl_result array_type_copy(const array_type *type, array_type *copy);
 void array_type_free(array_type *type);
 
 /* In C order and the host's byte order. All zero is an array that array_free accepts. */

@@ -182,7 +182,8 @@ static wpl_result check_complete(matcher *state) {
 
 wpl_result wpl_match_arguments(const wpl_program *program, const wpl_arg *args, size_t count,
                                wpl_match *match, uint8_t *values) {
-    if (!args && count > 0) return wpl_fail(WPL_ERROR_ARGUMENT, "'args' is NULL");
+    if (!program->pipeline)
+        return wpl_fail(WPL_ERROR_ARGUMENT, "it was made with reflect_only, so it cannot run");
     matcher state = {.program = program, .match = match, .values = values};
     if (program->value_size) state.given = values + program->value_size;
     if (program->push_size) clear_block(&state, 0, program->push_size);

@@ -35,6 +35,7 @@ static wpl_result build_from(wpl_device *device, const wpl_kernel_desc *desc, wp
         wpl_heap_allocate(&module->heap, desc->constant_count * sizeof *constants);
     if (!constants) return WPL_ERROR_MEMORY;
     WPL_TRY(wpl_reflect(module, desc, program, constants, &constant_count));
+    if (desc->reflect_only) return WPL_OK;
     WPL_TRY(wpl_check_requirements(device, module));
     WPL_TRY(wpl_check_program_limits(device, program));
     return wpl_pipeline_create(device, desc, module, constants, constant_count, program);

@@ -51,7 +51,8 @@ static wpl_digest describe(const wpl_kernel_desc *desc) {
     wpl_key key;
     key.size = 0;
     add_code(&key, desc);
-    wpl_key_add_number(&key, (uint64_t)desc->subgroup_size << 1 | desc->unchecked);
+    wpl_key_add_number(&key,
+                       desc->subgroup_size * 4ULL + desc->unchecked * 2ULL + desc->reflect_only);
     wpl_key_add_text(&key, desc->label);
     for (size_t i = 0; i < desc->constant_count; i++)
         if (desc->constants[i].kind != WPL_ARG_NONE) add_constant(&key, &desc->constants[i]);

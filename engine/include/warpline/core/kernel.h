@@ -40,6 +40,8 @@ typedef struct wpl_kernel_desc {
     uint32_t subgroup_size;
     /* Turns bounds checking off, where the device allows, for a kernel that needs none. */
     bool unchecked;
+    /* Only for asking about: it is held to none of the device's limits, and cannot be launched. */
+    bool reflect_only;
     const char *label; /* default: the file's name */
 } wpl_kernel_desc;
 
