@@ -1,0 +1,5 @@
+pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+target_link_libraries(test_lu PRIVATE PkgConfig::OPENBLAS)
+if(TARGET peer_solvers)
+    target_include_directories(peer_solvers PRIVATE ${PROJECT_SOURCE_DIR}/engine/include)
+endif()
