@@ -1,6 +1,8 @@
-// The first half of a step. In an iteration: q = A p and p . q, for the new direction
-// p = z + beta p, which is formed where it is read and stored only by cg_update. In a check: q = A
-// x. variant: f32 variant: f64 -DF64 subgroups: optional
+// The first half of a step. In a check: q = A x. In an iteration: q = A p and p . q, for the new
+// direction p = z + beta p, which is formed where it is read and stored only by cg_update.
+// variant: f32
+// variant: f64 -DF64
+// subgroups: optional
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "cg_state.glsl"
