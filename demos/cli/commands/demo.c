@@ -1,0 +1,118 @@
+#include "cli/cli.h"
+#include "io/array.h"
+#include "io/y4m_write.h"
+#include "viewer/player.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_SIDE = 8192 };
+
+static char *backend, *screenshot, *output, *input, *resolution, *keys, *watch;
+static int headless, f64;
+static long long frames = -1, size = -1;
+
+static const scene *const scenes[] = {
+#define MODULE(name) &name##_scene,
+#include "scenes.list"
+#undef MODULE
+};
+
+static int list_scenes(FILE *out, int status) {
+    for (size_t i = 0; i < WPL_COUNT(scenes); i++)
+        fprintf(out, "%-11s %s%s\n", scenes[i]->name, scenes[i]->summary,
+                scenes[i]->enter_legacy ? " (legacy too)" : "");
+    return status;
+}
+
+static bool parse_resolution(player_options *options) {
+    char *end;
+    const unsigned long width = strtoul(resolution, &end, 10);
+    const unsigned long height = *end == 'x' ? strtoul(end + 1, &end, 10) : 0;
+    options->width = (uint32_t)width;
+    options->height = (uint32_t)height;
+    return !*end && width - 1 < MAX_SIDE && height - 1 < MAX_SIDE;
+}
+
+static bool is_picture(const char *path) {
+    return file_kind_of(path) == FILE_PNG || file_kind_of(path) == FILE_JPEG;
+}
+
+static int check_options(player_options *options) {
+    const scene *chosen = options->scene;
+    if (backend && !options->legacy && strcmp(backend, "vulkan") != 0)
+        return cli_usage("--backend is vulkan or legacy, not '%s'", backend);
+    if (options->legacy && !chosen->enter_legacy)
+        return cli_usage("%s does not run on the legacy back end", chosen->name);
+    if (f64 && (!chosen->has_f64 || options->legacy))
+        return cli_usage("%s has no --f64%s", chosen->name,
+                         options->legacy ? " on the legacy back end" : "");
+    if (input && !chosen->takes_input) return cli_usage("%s takes no --input", chosen->name);
+    if (frames == 0 || frames < -1) return cli_usage("--frames must be at least 1");
+    if (size != -1 && !chosen->size_means) return cli_usage("%s takes no --size", chosen->name);
+    if (size != -1 && (size < chosen->min_size || size > chosen->max_size))
+        return cli_usage("--size (%s) must be from %u to %u", chosen->size_means, chosen->min_size,
+                         chosen->max_size);
+    if (resolution && !parse_resolution(options))
+        return cli_usage("--resolution is WIDTHxHEIGHT, each from 1 to %d, not '%s'", MAX_SIDE,
+                         resolution);
+    if (screenshot && !is_picture(screenshot))
+        return cli_usage("--screenshot must end in .png or .jpg");
+    if (output && !is_picture(output) && !y4m_is_path(output))
+        return cli_usage("--output must end in .png, .jpg or .y4m, or be -");
+    return screenshot && output_check(screenshot) != WPL_OK ? cli_fail_engine() : CLI_OK;
+}
+
+static int play(const scene *chosen) {
+    player_options options = {.scene = chosen,
+                              .setup = {.size = size < 0 ? 0 : (uint32_t)size,
+                                        .f64 = f64,
+                                        .input = input,
+                                        .shaders = watch},
+                              .frames = frames < 0 ? 0 : (uint64_t)frames,
+                              .legacy = backend && strcmp(backend, "legacy") == 0,
+                              .keys = keys,
+                              .screenshot = screenshot,
+                              .output = output};
+    const int status = check_options(&options);
+    if (status != CLI_OK) return status;
+    const wpl_device_desc device = cli_device_desc();
+    if (!headless && !output && display_available())
+        return play_in_window(&options, &device) == WPL_OK ? CLI_OK : cli_fail_engine();
+
+    char name[64];
+    if (!screenshot && !output) {
+        snprintf(name, sizeof name, "%s.png", chosen->name);
+        options.screenshot = name;
+        cli_note("%sthe last frame goes to %s", headless ? "" : "there is no display, so ", name);
+    }
+    return play_headless(&options, cli_device()) == WPL_OK ? CLI_OK : cli_fail_engine();
+}
+
+static int run_demo(const char **operands, size_t count) {
+    if (count == 0) return list_scenes(stdout, CLI_OK);
+    if (count > 1) return cli_usage("demo takes one name");
+    for (size_t i = 0; i < WPL_COUNT(scenes); i++)
+        if (strcmp(operands[0], scenes[i]->name) == 0) return play(scenes[i]);
+    return list_scenes(stderr, cli_usage("there is no demo '%s'; choose from:", operands[0]));
+}
+
+static const struct poptOption options[] = {
+    {"backend", 0, POPT_ARG_STRING, &backend, 0, "what computes", "vulkan|legacy"},
+    {"headless", 0, POPT_ARG_NONE, &headless, 0, "open no window", NULL},
+    {"frames", 0, POPT_ARG_LONGLONG, &frames, 0, "stop after this many (headless: 60)", "N"},
+    {"screenshot", 0, POPT_ARG_STRING, &screenshot, 0, "save the last frame", "FILE.png"},
+    {"output", 'o', POPT_ARG_STRING, &output, 0, "save every frame, headless",
+     "FILE.png|FILE.y4m|-"},
+    {"input", 'i', POPT_ARG_STRING, &input, 0, "a picture or video to work on", "FILE|-"},
+    {"resolution", 0, POPT_ARG_STRING, &resolution, 0, "of the window or the frames", "WxH"},
+    {"size", 0, POPT_ARG_LONGLONG, &size, 0, "of the simulation (default: to suit the device)",
+     "N"},
+    {"f64", 0, POPT_ARG_NONE, &f64, 0, "simulate in double precision", NULL},
+    {"keys", 0, POPT_ARG_STRING, &keys, 0, "press these before the first frame", "KEYS"},
+    {"watch", 0, POPT_ARG_STRING, &watch, 0,
+     "load the shaders from here, and again when they change", "FOLDER"},
+    POPT_TABLEEND};
+
+const cli_command demo_command = {"demo", "[NAME]", "list the demos, or run one", options,
+                                  run_demo};
