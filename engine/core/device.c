@@ -122,11 +122,11 @@ static wpl_result start(wpl_device *device) {
                  bits);
 
     WPL_TRY(wpl_profile_open(device));
-    WPL_TRY(wpl_tuning_open(device));
     WPL_TRY(wpl_pool_open(device));
     WPL_TRY(wpl_samplers_open(device));
     WPL_TRY(wpl_tables_open(device));
     WPL_TRY(wpl_kernels_open(device));
+    WPL_TRY(wpl_tuning_open(device));
     return wpl_streams_open(device);
 }
 

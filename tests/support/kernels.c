@@ -2,10 +2,15 @@
 
 #include <stdio.h>
 
-wpl_kernel *test_kernel(wpl_device *device, const char *name) {
-    char path[1024];
+const char *test_kernel_path(const char *name) {
+    static _Thread_local char path[1024];
     snprintf(path, sizeof path, "%s/%s.comp", TEST_KERNELS, name);
-    return wpl_kernel_shared(device, &(wpl_kernel_desc){.path = path, .label = name});
+    return path;
+}
+
+wpl_kernel *test_kernel(wpl_device *device, const char *name) {
+    return wpl_kernel_shared(device,
+                             &(wpl_kernel_desc){.path = test_kernel_path(name), .label = name});
 }
 
 static uint32_t word_count(const wpl_buffer *words) {

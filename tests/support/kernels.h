@@ -4,6 +4,9 @@
 
 #include "gpu.h"
 
+/* The path of NAME.comp, until this thread's next call. */
+const char *test_kernel_path(const char *name);
+
 /* The device's kernel from NAME.comp. */
 wpl_kernel *test_kernel(wpl_device *device, const char *name);
 

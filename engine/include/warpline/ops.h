@@ -9,6 +9,7 @@
 
 #include "ops/blas.h"
 #include "ops/fft.h"
+#include "ops/knobs.h"
 #include "ops/primitives.h"
 #include "ops/solvers.h"
 #include "ops/sort.h"

@@ -23,5 +23,6 @@
 #include "core/profile.h"
 #include "core/resource.h"
 #include "core/stream.h"
+#include "core/tune.h"
 
 #endif

@@ -64,10 +64,4 @@ WPL_API bool wpl_buffers_distance(const wpl_buffer *from, const wpl_buffer *to, 
 /* Whether the stream may be waited for: false for a capture and for a host's recording. */
 WPL_API bool wpl_stream_can_wait(const wpl_stream *stream);
 
-/* The device's tuned value for `name`, or `fallback`. WARPLINE_TUNING=name=value,... sets some. */
-WPL_API uint32_t wpl_tuned(wpl_device *device, const char *name, uint32_t fallback);
-
-/* Sets one until the device closes. */
-WPL_API wpl_result wpl_set_tuned(wpl_device *device, const char *name, uint32_t value);
-
 #endif
