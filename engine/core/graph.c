@@ -169,7 +169,7 @@ static wpl_result lay_out_frame(wpl_graph *graph) {
     }
     WPL_TRY(WPL_RESERVE(graph->accesses, 2));
     graph->accesses.items[graph->accesses.count++] =
-        wpl_buffer_access(graph->frame, 0, graph->status_offset, WPL_STAGE_UNIFORM, false);
+        wpl_buffer_access(graph->frame, 0, graph->status_offset, WPL_STAGE_COMPUTE, false);
     graph->accesses.items[graph->accesses.count++] =
         wpl_buffer_access(graph->frame, graph->status_offset,
                           graph->frame->size - graph->status_offset, WPL_STAGE_COMPUTE, true);

@@ -4,9 +4,6 @@
 
 enum { FIRST_TABLE_SIZE = 64 };
 
-/* To Vulkan these two are one stage. */
-enum { SHADER_STAGES = 1 << WPL_STAGE_COMPUTE | 1 << WPL_STAGE_UNIFORM };
-
 typedef struct interval {
     uint64_t begin, end;
     uint64_t read[WPL_STAGE_COUNT], written[WPL_STAGE_COUNT];
@@ -111,17 +108,16 @@ static wpl_barrier barrier_for(const wpl_hazards *hazards, const wpl_access *acc
             }
         }
     }
-    if (barrier.from & SHADER_STAGES) barrier.from |= SHADER_STAGES;
+
     return barrier;
 }
 
 /* Barriers chain: what was ordered before a source stage is now ordered before the targets.
  * The indirect stage comes logically before the shader's, which orders more for nothing. */
 static void note_barrier(wpl_hazards *hazards, wpl_barrier barrier) {
-    const uint32_t indirect = 1U << WPL_STAGE_INDIRECT;
-    const uint32_t before = barrier.from | (barrier.from & SHADER_STAGES ? indirect : 0);
-    const uint32_t after =
-        barrier.to | (barrier.to & (indirect | SHADER_STAGES) ? SHADER_STAGES : 0);
+    const uint32_t compute = 1U << WPL_STAGE_COMPUTE, indirect = 1U << WPL_STAGE_INDIRECT;
+    const uint32_t before = barrier.from | (barrier.from & compute ? indirect : 0);
+    const uint32_t after = barrier.to | (barrier.to & indirect ? compute : 0);
     for (size_t from = 0; from < WPL_STAGE_COUNT; from++) {
         uint64_t *ordered = hazards->ordered[from], *visible = hazards->visible[from];
         uint64_t reach = before >> from & 1 ? hazards->position : 0;

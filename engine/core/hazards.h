@@ -12,7 +12,7 @@ typedef enum wpl_stage {
     WPL_STAGE_COMPUTE,
     WPL_STAGE_TRANSFER,
     WPL_STAGE_INDIRECT,
-    WPL_STAGE_UNIFORM, /* compute too, but making writes visible to it flushes one more cache */
+
     WPL_STAGE_COUNT
 } wpl_stage;
 

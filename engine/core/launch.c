@@ -61,11 +61,8 @@ static wpl_result bind_buffer(launch *work, const wpl_parameter *parameter, cons
         size = buffer->size;
     }
     descriptor->buffer = (VkDescriptorBufferInfo){buffer->handle, start, size};
-    add_access(work,
-               (wpl_access){&buffer->owner->resource, start, start + size,
-                            parameter->kind == WPL_PARAMETER_UNIFORM_BUFFER ? WPL_STAGE_UNIFORM
-                                                                            : WPL_STAGE_COMPUTE,
-                            parameter->writes});
+    add_access(work, (wpl_access){&buffer->owner->resource, start, start + size, WPL_STAGE_COMPUTE,
+                                  parameter->writes});
     return WPL_OK;
 }
 
@@ -227,8 +224,7 @@ static wpl_result place_blocks(launch *work, size_t *placed) {
         work->descriptors[block->binding].buffer =
             (VkDescriptorBufferInfo){piece.buffer->handle, piece.offset, block->size};
         add_access(work, wpl_buffer_access(piece.buffer, piece.offset, block->size,
-                                           block->is_status ? WPL_STAGE_COMPUTE : WPL_STAGE_UNIFORM,
-                                           block->is_status));
+                                           WPL_STAGE_COMPUTE, block->is_status));
         if (block->is_status) {
             memset(piece.bytes, 0, block->size);
             work->tasks[work->command.task_count++] =

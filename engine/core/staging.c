@@ -5,8 +5,12 @@
 #include "stream.h"
 
 #include <inttypes.h>
+#if defined(__SSE2__) || defined(_M_X64)
+#include <emmintrin.h>
+#define HAS_STREAMING_STORES 1
+#endif
 
-enum { CHUNK_KIB = 2048, MAX_COPY_THREADS = 8, CHUNKS_PER_THREAD = 2 };
+enum { CHUNK_KIB = 2048, MAX_COPY_THREADS = 12, CHUNKS_PER_THREAD = 2 };
 
 typedef struct pipeline {
     wpl_stream *stream;
@@ -20,6 +24,20 @@ typedef struct chunk {
     wpl_buffer *staging; /* NULL: no more work */
     uint64_t start, position;
 } chunk;
+
+/* An ordinary store first reads its cache line, which is a third of a large copy's traffic, and
+ * memcpy avoids that only for far more than a chunk. */
+static void copy_past_cache(uint8_t *to, const uint8_t *from, size_t size) {
+    size_t done = 0;
+#ifdef HAS_STREAMING_STORES
+    done = WPL_MIN(size, (0 - (uintptr_t)to) % sizeof(__m128i));
+    memcpy(to, from, done);
+    for (; done + sizeof(__m128i) <= size; done += sizeof(__m128i))
+        _mm_stream_si128((__m128i *)(to + done), _mm_loadu_si128((const __m128i *)(from + done)));
+    _mm_sfence();
+#endif
+    memcpy(to + done, from + done, size - done);
+}
 
 static chunk claim_chunk(pipeline *job) {
     chunk part = {.start = atomic_fetch_add(&job->claimed, job->chunk_size)};
@@ -48,7 +66,7 @@ static void send_chunk(pipeline *job, chunk *part, bool upload) {
 static void upload_chunks(void *context) {
     pipeline *job = context;
     for (chunk part; (part = claim_chunk(job)).staging;) {
-        memcpy(wpl_buffer_bytes(part.staging), job->data + part.start, part.staging->size);
+        copy_past_cache(wpl_buffer_bytes(part.staging), job->data + part.start, part.staging->size);
         send_chunk(job, &part, true);
         wpl_release(&part.staging->resource.object);
     }
@@ -63,8 +81,8 @@ static void download_chunks(void *context) {
         if (next.staging) send_chunk(job, &next, false);
         if (arriving.staging) {
             if (wpl_queue_wait(job->stream, arriving.position) == WPL_OK && !job->stream->error)
-                memcpy(job->data + arriving.start, wpl_buffer_bytes(arriving.staging),
-                       arriving.staging->size);
+                copy_past_cache(job->data + arriving.start, wpl_buffer_bytes(arriving.staging),
+                                arriving.staging->size);
             wpl_release(&arriving.staging->resource.object);
         }
         arriving = next;

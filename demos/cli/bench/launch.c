@@ -141,7 +141,7 @@ static double reserved_kib(const bench *run) {
 
 static void watch_memory(bench *run, chain *work) {
     const uint32_t launches = run->software ? 20000 : 1000000;
-    ping_pong(run->stream, work, launches / 10, false);
+    ping_pong(run->stream, work, launches / 2, false); /* fills the queue to its limit */
     const double host = resident_kib(), device = reserved_kib(run);
     ping_pong(run->stream, work, launches, false);
     const double host_growth = resident_kib() - host, device_growth = reserved_kib(run) - device;
