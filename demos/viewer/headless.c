@@ -1,6 +1,7 @@
 /* A scene's frames as PNG files or a Y4M stream. */
 #include "player.h"
 
+#include "io/array.h"
 #include "io/y4m_write.h"
 
 #include <stdlib.h>
@@ -24,6 +25,18 @@ static wpl_result open_film(film *out, const scene_frame *frame) {
     if (!out->video) return wpl_last_result();
     y4m_write_header(out->video, frame->width, frame->height, "F60:1 Ip A1:1 C420jpeg");
     return WPL_OK;
+}
+
+wpl_result player_screenshot(player *play, const char *path) {
+    const array_shape shape = {3, {play->frame.height, play->frame.width, 4}};
+    array picture = {0};
+    wpl_result result = array_create(&picture, array_type_of(ARRAY_U8), &shape);
+    if (result == WPL_OK)
+        result =
+            wpl_read(play->setup.stream, play->frame.pixels, 0, picture.data, array_size(&picture));
+    if (result == WPL_OK) result = array_save(path, &picture);
+    array_free(&picture);
+    return result;
 }
 
 /* "take.png" gives take0000.png, take0001.png and so on. */

@@ -1,6 +1,5 @@
 #include "player.h"
 
-#include "io/array.h"
 #include "scene_legacy.h"
 
 #include <stdio.h>
@@ -92,16 +91,4 @@ wpl_result player_record(player *play) {
     frame->motion[0] = frame->motion[1] = frame->scroll = 0;
     frame->typed[0] = '\0';
     return wpl_stream_error(frame->stream);
-}
-
-wpl_result player_screenshot(player *play, const char *path) {
-    const array_shape shape = {3, {play->frame.height, play->frame.width, 4}};
-    array picture = {0};
-    wpl_result result = array_create(&picture, array_type_of(ARRAY_U8), &shape);
-    if (result == WPL_OK)
-        result =
-            wpl_read(play->setup.stream, play->frame.pixels, 0, picture.data, array_size(&picture));
-    if (result == WPL_OK) result = array_save(path, &picture);
-    array_free(&picture);
-    return result;
 }

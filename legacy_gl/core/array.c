@@ -7,8 +7,9 @@ bool lgl_lay_out(lgl_context *gl, lgl_shape shape, lgl_layout *layout) {
     if (shape.vector && shape.rows != 1)
         return lgl_fail(gl, LGL_ERROR_ARGUMENT, "a vector has one row: use lgl_vector()");
     if (shape.vector && shape.columns > gl->info.max_count)
-        return lgl_fail(gl, LGL_ERROR_LIMIT, "%zu values are more than the %zu that a texture holds",
-                        shape.columns, gl->info.max_count);
+        return lgl_fail(gl, LGL_ERROR_LIMIT,
+                        "%zu values are more than the %zu that a texture holds", shape.columns,
+                        gl->info.max_count);
     size_t width = lgl_texels(shape.columns), height = shape.rows;
     if (width == 0 || height == 0) width = height = 1;
     layout->fold = LGL_FLAT;
@@ -160,7 +161,7 @@ bool lgl_require_flat_matrix(lgl_context *gl, const char *name, const lgl_array 
     if (!lgl_require_object(gl, name, array)) return false;
     if (array->shape.vector) return refuse(gl, name, array, "a matrix");
     return array->layout.fold == LGL_FLAT ||
-           lgl_fail(gl, LGL_ERROR_LIMIT, "'%s' is %zu x %zu, past the texture size of %d x %d", name,
-                    array->shape.rows, array->shape.columns, gl->info.max_texture_size,
+           lgl_fail(gl, LGL_ERROR_LIMIT, "'%s' is %zu x %zu, past the texture size of %d x %d",
+                    name, array->shape.rows, array->shape.columns, gl->info.max_texture_size,
                     4 * gl->info.max_texture_size);
 }

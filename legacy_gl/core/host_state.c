@@ -53,7 +53,9 @@ static const struct setting {
     {.setter = CLAMP, .name = GL_CLAMP_FRAGMENT_COLOR, .needs = COMPATIBILITY},
     {.setter = BUFFER, .name = GL_PIXEL_PACK_BUFFER, .query = GL_PIXEL_PACK_BUFFER_BINDING},
     {.setter = BUFFER, .name = GL_PIXEL_UNPACK_BUFFER, .query = GL_PIXEL_UNPACK_BUFFER_BINDING},
-    {.setter = BUFFER, .name = GL_QUERY_BUFFER, .needs = QUERY_BUFFER,
+    {.setter = BUFFER,
+     .name = GL_QUERY_BUFFER,
+     .needs = QUERY_BUFFER,
      .query = GL_QUERY_BUFFER_BINDING},
     {.setter = FRAMEBUFFER, .name = GL_DRAW_FRAMEBUFFER, .query = GL_DRAW_FRAMEBUFFER_BINDING},
     {.setter = FRAMEBUFFER, .name = GL_READ_FRAMEBUFFER, .query = GL_READ_FRAMEBUFFER_BINDING}};

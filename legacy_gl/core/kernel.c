@@ -5,7 +5,6 @@
 
 enum { MAX_BUILTIN_DEFINES = 8 };
 
-
 static const struct {
     const char *file, *text;
 } shaders[] = {

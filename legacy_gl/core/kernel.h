@@ -34,7 +34,7 @@ struct lgl_kernel {
     char *source, *defines;
     int outputs;
     bool scatter;
-    lgl_program programs[2]; /* for each lgl_mode, linked at its first use */
+    lgl_program programs[2];      /* for each lgl_mode, linked at its first use */
     char variant[LGL_LABEL_SIZE]; /* the defines of a built-in kernel */
 };
 

@@ -197,7 +197,8 @@ static void run(launch *call) {
 
 lgl_result lgl_launch(lgl_context *gl, lgl_kernel *kernel, lgl_target target, const lgl_arg *args,
                       size_t arg_count) {
-    if (lgl_begin(gl, kernel ? kernel->label : "launch") && lgl_require_object(gl, "kernel", kernel))
+    if (lgl_begin(gl, kernel ? kernel->label : "launch") &&
+        lgl_require_object(gl, "kernel", kernel))
         run(&(launch){gl, kernel, lgl_program_for(kernel), target, args, arg_count});
     return lgl_end(gl);
 }

@@ -40,9 +40,13 @@ static bool attach_wrapped(const lgl_kernel *kernel, GLuint program, GLenum stag
              "#define LGL_GROUP_WIDTH %d\n#define LGL_GROUP_HEIGHT %d\n",
              stage == GL_COMPUTE_SHADER ? 430 : 330, kernel->outputs, gl->info.row_texels,
              LGL_GROUP_WIDTH, LGL_GROUP_HEIGHT);
-    const char *texts[] = {
-        header,         kernel->defines, lgl_shader_text("wrappers/prelude.glsl"), "#line 1 0\n",
-        kernel->source, "\n#line 1 1\n", lgl_shader_text(wrapper)};
+    const char *texts[] = {header,
+                           kernel->defines,
+                           lgl_shader_text("wrappers/prelude.glsl"),
+                           "#line 1 0\n",
+                           kernel->source,
+                           "\n#line 1 1\n",
+                           lgl_shader_text(wrapper)};
     return attach(gl, program, stage, texts, sizeof texts / sizeof *texts);
 }
 

@@ -61,10 +61,10 @@ static void move_matrix(const transfer *move) {
     const size_t strip_columns = 4 * (size_t)array->layout.width;
     for (size_t row = 0; row < rows; row += strip_rows)
         for (size_t column = 0; column < columns; column += strip_columns)
-            move_block(move, (block){lgl_locate(array, row, column),
-                                     lgl_least(strip_rows, rows - row),
-                                     lgl_least(strip_columns, columns - column),
-                                     row * columns + column, columns});
+            move_block(move,
+                       (block){lgl_locate(array, row, column), lgl_least(strip_rows, rows - row),
+                               lgl_least(strip_columns, columns - column), row * columns + column,
+                               columns});
 }
 
 static void move_array(lgl_context *gl, const transfer *move, size_t count) {

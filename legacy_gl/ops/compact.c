@@ -2,7 +2,7 @@
 #include "ops.h"
 
 #define MOST_LEVELS 12 /* enough for LGL_MAX_EXACT values */
-#define LEVELS LGL_DEFINE(MAX_LEVELS,MOST_LEVELS)
+#define LEVELS LGL_DEFINE(MAX_LEVELS, MOST_LEVELS)
 
 typedef struct pyramid {
     lgl_array *textures[2]; /* for the even and the odd levels */
@@ -30,12 +30,11 @@ static pyramid lay_out(lgl_context *gl, size_t count) {
 static void build_level(lgl_context *gl, const pyramid *tower, int level, lgl_array *flags,
                         lgl_target target, int first_row) {
     const bool base = level == 0;
-    LGL_LAUNCH(gl,
-               lgl_builtin(gl, "compact.glsl", 1, base ? LEVELS " BUILD FROM_FLAGS" : LEVELS " BUILD"),
-               target, lgl_in("below", base ? flags : tower->textures[(level - 1) % 2]),
-               lgl_size("count", base ? lgl_count(flags) : tower->counts[level - 1]),
-               lgl_i32("below_row", base ? 0 : tower->rows[level - 1]),
-               lgl_i32("first_row", first_row));
+    LGL_LAUNCH(
+        gl, lgl_builtin(gl, "compact.glsl", 1, base ? LEVELS " BUILD FROM_FLAGS" : LEVELS " BUILD"),
+        target, lgl_in("below", base ? flags : tower->textures[(level - 1) % 2]),
+        lgl_size("count", base ? lgl_count(flags) : tower->counts[level - 1]),
+        lgl_i32("below_row", base ? 0 : tower->rows[level - 1]), lgl_i32("first_row", first_row));
 }
 
 static void compact(lgl_context *gl, lgl_array *values, lgl_array *flags, lgl_array *out,

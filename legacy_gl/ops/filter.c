@@ -8,8 +8,9 @@ static void filter_along(lgl_context *gl, const char *direction, lgl_array *imag
     if (!image) return;
     char defines[64];
     snprintf(defines, sizeof defines, "RADIUS=%d %s", radius, direction);
-    LGL_LAUNCH(gl, lgl_builtin(gl, "filter.glsl", 1, defines), lgl_into(out), lgl_in("image", image),
-               lgl_extent("size", image), lgl_floats("weights", weights, 2 * (size_t)radius + 1));
+    LGL_LAUNCH(gl, lgl_builtin(gl, "filter.glsl", 1, defines), lgl_into(out),
+               lgl_in("image", image), lgl_extent("size", image),
+               lgl_floats("weights", weights, 2 * (size_t)radius + 1));
 }
 
 lgl_result lgl_filter(lgl_context *gl, lgl_array *image, const float *weights, int radius,

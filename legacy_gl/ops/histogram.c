@@ -8,8 +8,9 @@ static bool check_bins(lgl_context *gl, size_t bins, float low, float high) {
         return lgl_fail(gl, LGL_ERROR_LIMIT, "there are %zu bins, and can be 1 to %d", bins,
                         LGL_MAX_BINS);
     return (low < high && isnormal((float)bins / (high - low))) ||
-           lgl_fail(gl, LGL_ERROR_ARGUMENT, "floats cannot divide the range from %g to %g into bins",
-                    (double)low, (double)high);
+           lgl_fail(gl, LGL_ERROR_ARGUMENT,
+                    "floats cannot divide the range from %g to %g into bins", (double)low,
+                    (double)high);
 }
 
 static void count_values(lgl_context *gl, lgl_array *values, float low, float high,

@@ -20,8 +20,8 @@ static bool check_row(lgl_context *gl, const lgl_sparse_desc *desc, size_t row) 
         return false;
     for (uint32_t entry = start; entry < end; entry++)
         if (desc->columns[entry] >= desc->rows)
-            return lgl_fail(gl, LGL_ERROR_ARGUMENT, "row %zu has column %u, in a matrix of %zu", row,
-                            desc->columns[entry], desc->rows);
+            return lgl_fail(gl, LGL_ERROR_ARGUMENT, "row %zu has column %u, in a matrix of %zu",
+                            row, desc->columns[entry], desc->rows);
     return true;
 }
 

@@ -11,7 +11,8 @@ static void transpose(lgl_context *gl, lgl_array *matrix, lgl_array *out) {
             const size_t block_rows = lgl_least(side, rows - row);
             const lgl_target block =
                 lgl_block(result, column, row, lgl_least(side, columns - column), block_rows);
-            LGL_LAUNCH(gl, lgl_builtin(gl, "transpose.glsl", 1, ""), block, lgl_in("matrix", matrix),
+            LGL_LAUNCH(gl, lgl_builtin(gl, "transpose.glsl", 1, ""), block,
+                       lgl_in("matrix", matrix),
                        lgl_origin("from", lgl_locate(matrix, row, column)),
                        lgl_ivec2("to", block.x, block.y), lgl_size("rows", block_rows));
         }

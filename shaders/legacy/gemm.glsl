@@ -21,7 +21,8 @@ void gather(ivec2 at, out vec4 sums[OUTPUTS]) {
         vec4 b2 = from_b(at, k + 2), b3 = from_b(at, k + 3);
         for (int row = 0; row < OUTPUTS; row++) {
             vec4 factors = from_a(at, row, k);
-            sums[row] = sums[row] + factors.x * b0 + factors.y * b1 + factors.z * b2 + factors.w * b3;
+            sums[row] =
+                sums[row] + factors.x * b0 + factors.y * b1 + factors.z * b2 + factors.w * b3;
         }
     }
     for (; k < depth; k++)

@@ -81,7 +81,8 @@ vec4 gather(ivec2 at) {
 #else // back substitution: solves for the panel's unknowns, and takes them out of the rows above
 
 vec4 side(int x, int row) {
-    return first + 4 == size ? texel(upper, ivec2((size >> 2) + x, row)) : texel(sides, ivec2(x, row));
+    return first + 4 == size ? texel(upper, ivec2((size >> 2) + x, row))
+                             : texel(sides, ivec2(x, row));
 }
 
 vec4 gather(ivec2 at) {

@@ -21,8 +21,8 @@ Items load(int at) {
     Items items;
     items.key = padded_texel(keys, at, count, uintBitsToFloat(0x7fc00000u));
 #ifdef FIRST
-    items.index = mix(vec4(PAST_THE_END), vec4(4 * at + LANES),
-                      lessThan(4 * at + LANES, ivec4(count)));
+    items.index =
+        mix(vec4(PAST_THE_END), vec4(4 * at + LANES), lessThan(4 * at + LANES, ivec4(count)));
 #else
     items.index = padded_texel(indices, at, count, PAST_THE_END);
 #endif
