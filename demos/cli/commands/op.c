@@ -1,4 +1,5 @@
 #include "cli/op.h"
+#include "io/matrix_market.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -53,8 +54,13 @@ static int check_options(const op_definition *op) {
 }
 
 static int load_inputs(const op_definition *op, op_call *call) {
-    for (size_t i = 0; i < input_count(op); i++)
-        if (array_load(call->paths[i], &call->inputs[i]) != WPL_OK) return cli_fail_engine();
+    for (size_t i = 0; i < input_count(op); i++) {
+        const bool matrix_market = is_matrix_market(call->paths[i]);
+        if (matrix_market && i == 0 && op->sparse_first) continue;
+        if ((matrix_market ? matrix_market_load : array_load)(call->paths[i], &call->inputs[i]) !=
+            WPL_OK)
+            return cli_fail_engine();
+    }
     return CLI_OK;
 }
 
