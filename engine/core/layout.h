@@ -2,10 +2,11 @@
 #ifndef WPL_LAYOUT_H
 #define WPL_LAYOUT_H
 
-#include "spirv_module.h"
+#include "declarations.h"
 
 /* The layout of a block's type, in `heap`; NULL with the error set. */
-const wpl_layout *wpl_layout_reflect(const wpl_spirv *module, uint32_t type, wpl_heap *heap);
+const wpl_layout *wpl_layout_reflect(const wpl_declarations *declared, uint32_t type,
+                                     wpl_heap *heap);
 
 /* The size less any padding at its end. */
 uint32_t wpl_layout_extent(const wpl_layout *layout);
@@ -19,7 +20,7 @@ static inline uint32_t wpl_layout_scalar_offset(const wpl_layout *layout, uint32
 }
 
 /* Sets the bytes of `block` that the code may load through `variable`, padding apart. */
-void wpl_layout_mark_loaded(const wpl_spirv *module, const uint32_t *variable,
-                            const wpl_layout *layout, uint8_t *block);
+void wpl_layout_mark_loaded(const wpl_spirv *module, uint32_t variable, const wpl_layout *layout,
+                            uint8_t *block);
 
 #endif

@@ -16,9 +16,8 @@ wpl_result wpl_reflect_name(wpl_reflector *reflector, const char *text, bool ind
     return WPL_OK;
 }
 
-wpl_result wpl_reflect_block_names(wpl_reflector *reflector, const uint32_t *variable, bool indexed,
+wpl_result wpl_reflect_block_names(wpl_reflector *reflector, const char *instance, bool indexed,
                                    const wpl_parameter *parameter, const wpl_layout *layout) {
-    const char *instance = wpl_spirv_name(reflector->module, variable[2], WPL_ITSELF);
     wpl_name name = {.rank = WPL_NAME_GLOBAL, .whole = true, .target = {parameter, layout, 0}};
     WPL_TRY(wpl_reflect_name(reflector, instance, indexed, name));
     name.rank = WPL_NAME_BLOCK;
@@ -38,38 +37,35 @@ wpl_result wpl_reflect_block_names(wpl_reflector *reflector, const uint32_t *var
     return WPL_OK;
 }
 
-static bool is_variable(const uint32_t *op, SpvStorageClass storage) {
-    return wpl_opcode(op) == SpvOpVariable && op[3] == (uint32_t)storage;
-}
-
 /* The one that the code uses, or else any. */
-static const uint32_t *find_push_block(const wpl_spirv *module) {
-    const uint32_t *found = NULL;
-    for (uint32_t i = 1; i < module->first_function; i++) {
-        const uint32_t *op = module->instructions[i];
-        if (is_variable(op, SpvStorageClassPushConstant) && (!found || module->ids[op[2]].use))
-            found = op;
-    }
+static const spvc_reflected_resource *find_push_block(const wpl_reflector *reflector) {
+    const spvc_reflected_resource *blocks, *found = NULL;
+    const size_t count =
+        wpl_declared_resources(&reflector->declared, SPVC_RESOURCE_TYPE_PUSH_CONSTANT, &blocks);
+    for (size_t i = 0; i < count; i++)
+        if (!found || reflector->module->ids[blocks[i].id].use) found = &blocks[i];
     return found;
 }
 
 static wpl_result reflect_push_block(wpl_reflector *reflector) {
     const wpl_spirv *module = reflector->module;
     wpl_program *program = reflector->program;
-    const uint32_t *variable = find_push_block(module);
+    const spvc_reflected_resource *variable = find_push_block(reflector);
     if (!variable) return WPL_OK;
     const wpl_layout *layout =
-        wpl_layout_reflect(module, wpl_spirv_pointee(module, variable), &program->heap);
+        wpl_layout_reflect(&reflector->declared, variable->base_type_id, &program->heap);
     if (!layout) return wpl_last_result();
 
     wpl_parameter *block = &reflector->parameters[program->info.parameter_count++];
     *block = (wpl_parameter){.kind = WPL_PARAMETER_PUSH_BLOCK,
-                             .reads = module->ids[variable[2]].use != 0,
+                             .reads = module->ids[variable->id].use != 0,
                              .layout = layout};
     program->push_size = (uint32_t)WPL_MIN(wpl_align_up(layout->size, 4), UINT32_MAX);
     const wpl_name made_up = {.rank = WPL_NAME_NUMBER, .whole = true, .target = {block, layout, 0}};
     WPL_TRY(wpl_reflect_name(reflector, "push", false, made_up));
-    return wpl_reflect_block_names(reflector, variable, false, block, layout);
+    return wpl_reflect_block_names(
+        reflector, spvc_compiler_get_name(reflector->declared.compiler, variable->id), false, block,
+        layout);
 }
 
 static wpl_result place_values(wpl_program *program) {
@@ -91,30 +87,33 @@ static wpl_result place_values(wpl_program *program) {
     return program->needed_values ? WPL_OK : WPL_ERROR_MEMORY;
 }
 
-static void mark_needed_values(const wpl_spirv *module, wpl_program *program) {
-    const wpl_parameter *parameters = program->info.parameters;
-    const uint32_t *push_block = find_push_block(module);
-    if (push_block)
-        wpl_layout_mark_loaded(module, push_block, parameters[program->binding_count].layout,
-                               program->needed_values);
-    for (uint32_t i = 1; i < module->first_function; i++) {
-        const uint32_t *op = module->instructions[i];
-        if (!is_variable(op, SpvStorageClassUniform) || !module->ids[op[2]].use) continue;
-        const uint32_t set =
-            wpl_spirv_decorated(module, op[2], WPL_ITSELF, SpvDecorationDescriptorSet);
-        const uint32_t binding =
-            wpl_spirv_decorated(module, op[2], WPL_ITSELF, SpvDecorationBinding);
-        for (uint32_t b = 0; b < program->binding_count; b++)
-            if (parameters[b].kind == WPL_PARAMETER_UNIFORM_BUFFER && parameters[b].set == set &&
-                parameters[b].binding == binding)
-                wpl_layout_mark_loaded(module, op, parameters[b].layout,
+static void mark_needed_values(const wpl_reflector *reflector) {
+    const wpl_program *program = reflector->program;
+    const wpl_parameter *parameters = reflector->parameters;
+    spvc_compiler compiler = reflector->declared.compiler;
+    const spvc_reflected_resource *blocks = find_push_block(reflector);
+    if (blocks)
+        wpl_layout_mark_loaded(reflector->module, blocks->id,
+                               parameters[program->binding_count].layout, program->needed_values);
+    const size_t count =
+        wpl_declared_resources(&reflector->declared, SPVC_RESOURCE_TYPE_UNIFORM_BUFFER, &blocks);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t id = blocks[i].id;
+        const uint32_t set = spvc_compiler_get_decoration(compiler, id, SpvDecorationDescriptorSet);
+        const uint32_t binding = spvc_compiler_get_decoration(compiler, id, SpvDecorationBinding);
+        for (uint32_t b = 0; b < program->binding_count && reflector->module->ids[id].use; b++)
+            if (parameters[b].set == set && parameters[b].binding == binding)
+                wpl_layout_mark_loaded(reflector->module, id, parameters[b].layout,
                                        program->needed_values + program->value_offsets[b]);
     }
 }
 
 static wpl_result reflect_everything(wpl_reflector *reflector) {
+    WPL_TRY(wpl_declarations_open(&reflector->declared, reflector->module));
     WPL_TRY(wpl_reflect_bindings(reflector));
     WPL_TRY(reflect_push_block(reflector));
+    WPL_TRY(place_values(reflector->program));
+    mark_needed_values(reflector);
     return wpl_reflect_constants(reflector);
 }
 
@@ -124,13 +123,14 @@ static wpl_result list_parameters(wpl_spirv *module, wpl_program *program,
     for (uint32_t i = 1; i < module->first_function; i++)
         room += wpl_opcode(module->instructions[i]) == SpvOpDecorate &&
                 module->instructions[i][2] == SpvDecorationSpecId;
-    wpl_reflector reflector = {module, program, NULL, {0}};
+    wpl_reflector reflector = {.module = module, .program = program};
     reflector.parameters = wpl_heap_allocate(&program->heap, room * sizeof(wpl_parameter));
     if (!reflector.parameters) return WPL_ERROR_MEMORY;
     program->info.parameters = reflector.parameters;
 
     wpl_result result = reflect(&reflector);
     if (result == WPL_OK) result = wpl_index_names(program, reflector.parameters, &reflector.names);
+    wpl_declarations_close(&reflector.declared);
     free(reflector.names.items);
     return result;
 }
@@ -164,15 +164,8 @@ wpl_result wpl_reflect(wpl_spirv *module, const wpl_kernel_desc *desc, wpl_progr
 
     wpl_spirv_specialize(module, constants, *constant_count);
     wpl_spirv_trace_uses(module);
-    for (uint32_t i = 1, length; i < module->first_function; i++) {
-        const uint32_t *op = module->instructions[i];
-        if (wpl_opcode(op) == SpvOpTypeArray && module->ids[op[3]].known)
-            WPL_TRY(wpl_spirv_array_length(module, op, &length));
-    }
+    WPL_TRY(wpl_spirv_check_lengths(module));
     WPL_TRY(wpl_spirv_group_size(module, program->info.group_size));
     program->info.shared_memory = (uint32_t)wpl_spirv_shared_memory(module);
-    WPL_TRY(list_parameters(module, program, reflect_everything));
-    WPL_TRY(place_values(program));
-    mark_needed_values(module, program);
-    return WPL_OK;
+    return list_parameters(module, program, reflect_everything);
 }

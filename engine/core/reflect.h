@@ -2,14 +2,15 @@
 #ifndef WPL_REFLECT_H
 #define WPL_REFLECT_H
 
+#include "declarations.h"
 #include "resolve.h"
-#include "spirv_module.h"
 
 /* <warpline/grid.glsl> uses this constant to say that the kernel can take a folded grid. */
 enum { WPL_FOLDED_GRID_ID = 2046 };
 
 typedef struct wpl_reflector {
     wpl_spirv *module;
+    wpl_declarations declared;
     wpl_program *program;
     wpl_parameter *parameters; /* with room for all */
     wpl_name_list names;
@@ -28,7 +29,7 @@ wpl_result wpl_reflect_bindings(wpl_reflector *reflector);
 wpl_result wpl_reflect_constants(wpl_reflector *reflector);
 
 /* Names a block's parameter, and its members. */
-wpl_result wpl_reflect_block_names(wpl_reflector *reflector, const uint32_t *variable, bool indexed,
+wpl_result wpl_reflect_block_names(wpl_reflector *reflector, const char *instance, bool indexed,
                                    const wpl_parameter *parameter, const wpl_layout *layout);
 
 #endif

@@ -7,9 +7,9 @@
 
 /* One variable. Several may alias a binding. */
 typedef struct resource {
-    const uint32_t *variable;
-    const char *name;
-    uint32_t length; /* 0 unless it is an array of bindings */
+    uint32_t variable;
+    const char *instance, *name; /* the second is for messages, and never empty */
+    uint32_t length;             /* 0 unless it is an array of bindings */
     wpl_parameter parameter;
 } resource;
 
@@ -48,88 +48,77 @@ static wpl_result describe_format(resource *found, uint32_t declared) {
     return unsupported(found, "an image of a rare format", "declare one that wpl_format lists");
 }
 
-static wpl_result describe_image(const wpl_spirv *module, const uint32_t *image, resource *found) {
-    const uint32_t dimension = image[3], depth = image[4], arrayed = image[5], samples = image[6];
+static wpl_result describe_image(spvc_compiler compiler, spvc_type type, resource *found) {
+    const SpvDim dimension = spvc_type_get_image_dimension(type);
     if (dimension == SpvDimBuffer)
         return unsupported(found, "a texel buffer", "use a storage buffer");
     if (dimension == SpvDimCube) return unsupported(found, "a cube image", "use a 3D image");
-    if (arrayed) return unsupported(found, "an arrayed image", "use a 3D image");
+    if (spvc_type_get_image_arrayed(type))
+        return unsupported(found, "an arrayed image", "use a 3D image");
     if (dimension != SpvDim2D && dimension != SpvDim3D)
         return unsupported(found, "a 1D or other rare image",
                            "use a 2D image, of height 1 if need be");
-    if (samples) return unsupported(found, "a multisampled image", "resolve it first");
-    if (depth == 1) return unsupported(found, "a shadow sampler", "sample a plain one and compare");
+    if (spvc_type_get_image_multisampled(type))
+        return unsupported(found, "a multisampled image", "resolve it first");
+    if (spvc_type_get_image_is_depth(type))
+        return unsupported(found, "a shadow sampler", "sample a plain one and compare");
     found->parameter.dimensions = dimension == SpvDim3D ? 3 : 2;
-    found->parameter.texel_type = wpl_spirv_scalar(module, image[2]);
-    return describe_format(found, image[8]);
+    found->parameter.texel_type = wpl_declared_scalar(
+        spvc_compiler_get_type_handle(compiler, spvc_type_get_image_sampled_type(type)));
+    return describe_format(found, spvc_type_get_image_storage_format(type));
 }
 
-static wpl_result describe_type(wpl_reflector *reflector, const uint32_t *type, resource *found) {
-    enum { USED_WITHOUT_SAMPLER = 2 };
-    const wpl_spirv *module = reflector->module;
-    wpl_parameter *parameter = &found->parameter;
-    switch (wpl_opcode(type)) {
-    case SpvOpTypeStruct:
-        parameter->kind =
-            found->variable[3] == SpvStorageClassStorageBuffer ||
-                    wpl_spirv_decoration(module, type[1], WPL_ITSELF, SpvDecorationBufferBlock)
-                ? WPL_PARAMETER_STORAGE_BUFFER
-                : WPL_PARAMETER_UNIFORM_BUFFER;
-        parameter->layout = wpl_layout_reflect(module, type[1], &reflector->program->heap);
-        if (!parameter->layout) return wpl_last_result();
-        if (!*found->name) found->name = parameter->layout->name;
-        return WPL_OK;
-    case SpvOpTypeImage:
-        parameter->kind =
-            type[7] == USED_WITHOUT_SAMPLER ? WPL_PARAMETER_STORAGE_IMAGE : WPL_PARAMETER_TEXTURE;
-        return describe_image(module, type, found);
-    case SpvOpTypeSampledImage:
-        parameter->kind = WPL_PARAMETER_COMBINED_SAMPLER;
-        return describe_image(module, wpl_spirv_find(module, type[2]), found);
-    case SpvOpTypeSampler: parameter->kind = WPL_PARAMETER_SAMPLER; return WPL_OK;
-    case SpvOpTypeRuntimeArray:
+static wpl_result describe(wpl_reflector *reflector, const spvc_reflected_resource *declared,
+                           wpl_parameter_kind kind, resource *found) {
+    spvc_compiler compiler = reflector->declared.compiler;
+    const char *instance = spvc_compiler_get_name(compiler, declared->id);
+    const unsigned use = reflector->module->ids[declared->id].use;
+    const bool writes = use & WPL_USE_WRITE && (kind == WPL_PARAMETER_STORAGE_BUFFER ||
+                                                kind == WPL_PARAMETER_STORAGE_IMAGE);
+    *found = (resource){declared->id, instance, *instance ? instance : declared->name, 0, {0}};
+    found->parameter = (wpl_parameter){
+        .kind = kind,
+        .set = spvc_compiler_get_decoration(compiler, declared->id, SpvDecorationDescriptorSet),
+        .binding = spvc_compiler_get_decoration(compiler, declared->id, SpvDecorationBinding),
+        .reads =
+            use & WPL_USE_READ || (use && !writes), /* asking for its size needs it bound too */
+        .writes = writes};
+
+    spvc_type type = spvc_compiler_get_type_handle(compiler, declared->type_id);
+    const unsigned ranks = spvc_type_get_num_array_dimensions(type);
+    if (ranks > 1) return unsupported(found, "an array of arrays of bindings", "flatten it");
+    if (ranks == 1) found->length = spvc_type_get_array_dimension(type, 0);
+    if (ranks == 1 && found->length == 0)
         return unsupported(found, "an open-ended array of bindings", "give it a length");
-    case SpvOpTypeArray: return unsupported(found, "an array of arrays of bindings", "flatten it");
-    default: return unsupported(found, "neither buffer, image nor sampler", "leave it out");
-    }
-}
-
-static wpl_result describe(wpl_reflector *reflector, const uint32_t *variable, resource *found) {
-    const wpl_spirv *module = reflector->module;
-    const uint32_t id = variable[2];
-    wpl_parameter *parameter = &found->parameter;
-    *found = (resource){.variable = variable, .name = wpl_spirv_name(module, id, WPL_ITSELF)};
-    parameter->set = wpl_spirv_decorated(module, id, WPL_ITSELF, SpvDecorationDescriptorSet);
-    parameter->binding = wpl_spirv_decorated(module, id, WPL_ITSELF, SpvDecorationBinding);
-    const uint32_t *type = wpl_spirv_find(module, wpl_spirv_pointee(module, variable));
-    if (wpl_opcode(type) == SpvOpTypeArray) {
-        WPL_TRY(wpl_spirv_array_length(module, type, &found->length));
-        type = wpl_spirv_find(module, type[2]);
-    }
-    WPL_TRY(describe_type(reflector, type, found));
-
-    const unsigned use = module->ids[id].use;
-    parameter->writes = use & WPL_USE_WRITE && (parameter->kind == WPL_PARAMETER_STORAGE_BUFFER ||
-                                                parameter->kind == WPL_PARAMETER_STORAGE_IMAGE);
-    /* Asking only for its size still needs it bound. */
-    parameter->reads = use & WPL_USE_READ || (use && !parameter->writes);
-    return WPL_OK;
+    if (kind == WPL_PARAMETER_SAMPLER) return WPL_OK;
+    if (kind != WPL_PARAMETER_STORAGE_BUFFER && kind != WPL_PARAMETER_UNIFORM_BUFFER)
+        return describe_image(compiler, type, found);
+    found->parameter.layout =
+        wpl_layout_reflect(&reflector->declared, declared->base_type_id, &reflector->program->heap);
+    return found->parameter.layout ? WPL_OK : wpl_last_result();
 }
 
 static wpl_result collect(wpl_reflector *reflector, resource_list *resources) {
-    const wpl_spirv *module = reflector->module;
-    for (uint32_t i = 1; i < module->first_function; i++) {
-        const uint32_t *op = module->instructions[i];
-        if (wpl_opcode(op) != SpvOpVariable ||
-            (op[3] != SpvStorageClassUniformConstant && op[3] != SpvStorageClassUniform &&
-             op[3] != SpvStorageClassStorageBuffer))
-            continue;
-        WPL_TRY(WPL_RESERVE(*resources, 1));
-        const wpl_result result = describe(reflector, op, &resources->items[resources->count]);
-        /* A header shared with a renderer may declare what the kernel never touches. */
-        if (result == WPL_ERROR_UNSUPPORTED && !module->ids[op[2]].use) continue;
-        WPL_TRY(result);
-        resources->count++;
+    static const spvc_resource_type kinds[] = {
+        [WPL_PARAMETER_STORAGE_BUFFER] = SPVC_RESOURCE_TYPE_STORAGE_BUFFER,
+        [WPL_PARAMETER_UNIFORM_BUFFER] = SPVC_RESOURCE_TYPE_UNIFORM_BUFFER,
+        [WPL_PARAMETER_STORAGE_IMAGE] = SPVC_RESOURCE_TYPE_STORAGE_IMAGE,
+        [WPL_PARAMETER_COMBINED_SAMPLER] = SPVC_RESOURCE_TYPE_SAMPLED_IMAGE,
+        [WPL_PARAMETER_TEXTURE] = SPVC_RESOURCE_TYPE_SEPARATE_IMAGE,
+        [WPL_PARAMETER_SAMPLER] = SPVC_RESOURCE_TYPE_SEPARATE_SAMPLERS};
+    for (wpl_parameter_kind kind = 0; kind < WPL_COUNT(kinds); kind++) {
+        const spvc_reflected_resource *declared;
+        const size_t count = wpl_declared_resources(&reflector->declared, kinds[kind], &declared);
+        WPL_TRY(WPL_RESERVE(*resources, count));
+        for (size_t i = 0; i < count; i++) {
+            const wpl_result result =
+                describe(reflector, &declared[i], kind, &resources->items[resources->count]);
+            /* A header shared with a renderer may declare what the kernel never touches. */
+            if (result == WPL_ERROR_UNSUPPORTED && !reflector->module->ids[declared[i].id].use)
+                continue;
+            WPL_TRY(result);
+            resources->count++;
+        }
     }
     return WPL_OK;
 }
@@ -138,7 +127,7 @@ static bool is_used(const wpl_parameter *parameter) {
     return parameter->reads || parameter->writes;
 }
 
-/* By set and binding; among aliases, those in use first, as declared. */
+/* By set and binding; among aliases, those in use first. */
 static int compare_resources(const void *left, const void *right) {
     const resource *a = left, *b = right;
     const wpl_parameter *p = &a->parameter, *q = &b->parameter;
@@ -170,8 +159,8 @@ static wpl_result merge(wpl_reflector *reflector, const resource *found, wpl_par
         WPL_TRY(wpl_reflect_name(reflector, number, indexed, name));
         name.rank = WPL_NAME_GLOBAL;
         WPL_TRY(layout
-                    ? wpl_reflect_block_names(reflector, found->variable, indexed, element, layout)
-                    : wpl_reflect_name(reflector, found->name, indexed, name));
+                    ? wpl_reflect_block_names(reflector, found->instance, indexed, element, layout)
+                    : wpl_reflect_name(reflector, found->instance, indexed, name));
     }
     return WPL_OK;
 }

@@ -103,6 +103,10 @@ static wpl_result check_capability(const wpl_device *device, uint32_t capability
                         "WPL_SUBGROUPS is 0, as the workgroup functions in <warpline/...> do",
                         subgroup_operations[i].name, device_name(device));
     }
+    if (capability == SpvCapabilityRayQueryKHR)
+        return wpl_fail(
+            WPL_ERROR_UNSUPPORTED,
+            "it needs ray queries, whose acceleration structures the engine cannot bind");
     /* A host may have turned on features that the engine knows nothing of. */
     if (needs_no_feature(device, capability) || device->adopted) return WPL_OK;
     return wpl_fail(WPL_ERROR_UNSUPPORTED,

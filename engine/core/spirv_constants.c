@@ -3,7 +3,7 @@
 
 #include "error.h"
 
-enum { LANES = 4 };
+enum { LANES = 4, OP_MATRIX_LENGTH = 4460 };
 
 static uint32_t lane_count(const wpl_spirv *module, uint32_t type) {
     const uint32_t *op = wpl_spirv_find(module, type);
@@ -105,6 +105,8 @@ static bool evaluate_operation(const wpl_spirv *module, const uint32_t *op, uint
     const SpvOp code = (SpvOp)op[3];
     const uint32_t *operands = &op[4], first_type = wpl_spirv_find(module, operands[0])[1];
     uint64_t in[3] = {0};
+    *out = 1; /* only the driver knows a matrix's length, and no block's size can depend on it */
+    if (op[3] == SpvOpCooperativeMatrixLengthNV || op[3] == OP_MATRIX_LENGTH) return true;
     if (code == SpvOpCompositeExtract) return extract(module, op, lane, out);
     if (code == SpvOpSelect) /* the side not taken may be undefined, as in n > 0 ? m / n : 1 */
         return lane_of(module, operands[0], lane, in) &&
@@ -172,9 +174,11 @@ static wpl_result size_from(const wpl_spirv *module, uint32_t id, const char *wh
     return WPL_OK;
 }
 
-wpl_result wpl_spirv_array_length(const wpl_spirv *module, const uint32_t *array,
-                                  uint32_t *length) {
-    return size_from(module, array[3], "an array's length", length);
+wpl_result wpl_spirv_check_lengths(const wpl_spirv *module) {
+    for (uint32_t i = 1, length; i < module->first_function; i++)
+        if (wpl_opcode(module->instructions[i]) == SpvOpTypeArray)
+            WPL_TRY(size_from(module, module->instructions[i][3], "an array's length", &length));
+    return WPL_OK;
 }
 
 static const uint32_t *execution_mode(const wpl_spirv *module, SpvExecutionMode mode) {

@@ -76,7 +76,7 @@ void wpl_spirv_specialize(wpl_spirv *module, const wpl_constant *constants, size
 void wpl_spirv_trace_uses(wpl_spirv *module);
 
 /* These need the two passes above. */
-wpl_result wpl_spirv_array_length(const wpl_spirv *module, const uint32_t *array, uint32_t *length);
+wpl_result wpl_spirv_check_lengths(const wpl_spirv *module);
 wpl_result wpl_spirv_group_size(const wpl_spirv *module, uint32_t size[3]);
 uint64_t wpl_spirv_shared_memory(wpl_spirv *module);
 
