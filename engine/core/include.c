@@ -50,10 +50,10 @@ static const char *plain_text(const wpl_found_text *source) {
 }
 
 static const char *not_text(wpl_heap *heap, const wpl_found_text *source) {
-    const bool wide = strncmp(source->text, "\xff\xfe", 2) == 0 ||
-                      strncmp(source->text, "\xfe\xff", 2) == 0 ||
-                      (source->size >= 4 && source->text[0] && !source->text[1] &&
-                       source->text[2] && !source->text[3]);
+    const char *text = source->text;
+    const bool wide =
+        strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0 ||
+        (source->size >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3]);
     return wpl_heap_print(heap, "'%s' is %s", source->name,
                           wide ? "UTF-16 text; save it as UTF-8"
                                : "neither GLSL text nor SPIR-V: it holds zero bytes");

@@ -1,0 +1,1 @@
+warpline_embed_kernels(test_kernel_sources kernels/answer.comp)

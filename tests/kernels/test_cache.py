@@ -1,0 +1,98 @@
+"""GLSL files, their includes, and the disk cache, which must never change a result."""
+import os
+import pathlib
+import subprocess
+import unittest
+
+from program import BUILD, ProgramTest
+
+KERNEL = '#version 450\n#include "n.glsl"\nlayout(local_size_x = N) in;\nvoid main() {}\n'
+CACHE = pathlib.Path("deep/in/cache")
+
+
+class FileTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write("src/k.comp", KERNEL)
+        self.write("lib/n.glsl", "#define N 2")
+
+    def write(self, path, text, encoding="utf-8"):
+        pathlib.Path(path).parent.mkdir(exist_ok=True)
+        pathlib.Path(path).write_bytes(text.encode(encoding))
+
+    def assert_n(self, n, *words, **env):
+        done = self.warpline("inspect", "src/k.comp", "-I", "lib", *words,
+                             env={"WARPLINE_CACHE": str(CACHE), **env})
+        self.assertIn(f"workgroup size {n} x", done.stdout)
+
+
+class Files(FileTest):
+    def test_reads_files_as_editors_save_them(self):
+        self.write("src/k.comp", KERNEL.replace("n.glsl", "..\\lib\\n.glsl").replace("\n", "\r\n"), "utf-8-sig")
+        self.write("lib/n.glsl", "// café\r#define N \\\r\n 3", "latin-1")
+        self.assert_n(3)
+
+    def test_says_why_a_file_cannot_be_read(self):
+        self.write("src/n.glsl", "#define N 2", "utf-16")
+        self.warpline("inspect", "src/k.comp", status=1, says="src/k.comp:2: 'src/n.glsl' is UTF-16")
+        self.write("src/n.glsl", "\nint a = b;")
+        self.warpline("inspect", "src/k.comp", status=1, says="src/n.glsl:2: 'b' : undeclared")
+        self.write("src/k.comp", KERNEL, "utf-16-be")
+        self.warpline("inspect", "src/k.comp", status=1, says="is UTF-16 text; save it as UTF-8")
+        self.warpline("inspect", "src", status=1, says="cannot read 'src'")
+
+
+class Cache(FileTest):
+    def test_a_hit_writes_nothing(self):
+        self.assert_n(2)
+        entry, = CACHE.iterdir()
+        before = entry.stat().st_ino
+        self.assert_n(2)
+        self.assertEqual([each.stat().st_ino for each in CACHE.iterdir()], [before])
+
+    def test_sees_changed_and_newly_shadowing_includes_and_defines(self):
+        self.assert_n(2)
+        self.write("lib/n.glsl", "#define N 3")
+        self.assert_n(3)
+        self.write("src/n.glsl", "#define N M")
+        self.assert_n(4, "-DM=4")
+        self.assert_n(5, "-DM=5")
+
+    def test_mends_damaged_entries(self):
+        run = ("run", "src/k.comp", "-I", "lib", "--groups", 1)
+        self.warpline(*run, env={"WARPLINE_CACHE": str(CACHE)})
+        sound = {entry: entry.read_bytes() for entry in CACHE.iterdir()}
+        for damage in (lambda data: b"", lambda data: data[:-9], lambda data: b"\xff" * len(data),
+                       lambda data: data[:-60] + bytes([data[-60] ^ 1]) + data[-59:]):
+            for entry, data in sound.items():
+                entry.write_bytes(damage(data))
+            self.warpline(*run, env={"WARPLINE_CACHE": str(CACHE)})
+            for entry, data in sound.items():
+                self.assertNotEqual(entry.read_bytes(), damage(data))
+
+    def test_works_without_a_folder_it_can_write(self):
+        self.assert_n(2, WARPLINE_CACHE="", XDG_CACHE_HOME=os.path.abspath("xdg"))
+        self.assert_n(2, WARPLINE_CACHE="src/k.comp/cache")
+        self.assertFalse(os.path.exists("xdg/warpline"))
+
+    def test_drops_its_oldest_entries_and_no_other_file(self):
+        CACHE.mkdir(parents=True)
+        names = [f"{i:032x}.wpl" for i in range(5)] + ["thesis.wpl"]
+        for age, name in enumerate(names):
+            with open(CACHE / name, "wb") as file:
+                file.truncate(60 << 20)
+            os.utime(CACHE / name, (1e9 - age, 1e9 - age))
+        self.assert_n(2)
+        self.assertEqual([(CACHE / name).exists() for name in names], [True] * 3 + [False] * 2 + [True])
+
+    def test_processes_share_a_folder(self):
+        words = [BUILD / "warpline", "inspect", "src/k.comp", "-I", "lib"]
+        environment = {**os.environ, "WARPLINE_CACHE": str(CACHE)}
+        racers = [subprocess.Popen(words, env=environment, stdout=subprocess.PIPE) for _ in range(4)]
+        for racer in racers:
+            self.assertIn(b"workgroup size 2 x", racer.communicate()[0])
+        self.assertEqual(len(list(CACHE.iterdir())), 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
