@@ -62,54 +62,51 @@ static size_t first_after(const wpl_history *history, uint64_t offset) {
     return low;
 }
 
-/* The last position at which each stage did something that an access must follow. */
-typedef struct conflicts {
-    uint64_t read[WPL_STAGE_COUNT], written[WPL_STAGE_COUNT];
-} conflicts;
+/* The intervals that an access meets, unless all of its resource's past is finished. */
+typedef struct overlap {
+    const interval *first, *end;
+} overlap;
 
-static conflicts conflicts_of(const wpl_hazards *hazards, const wpl_access *access) {
-    conflicts last = {{0}, {0}};
+static overlap overlap_of(const wpl_hazards *hazards, const wpl_access *access) {
     const wpl_history *history = slot_of(hazards, access->resource->key);
-    if (history->last <= hazards->finished) return last;
-    for (size_t i = first_after(history, access->begin);
-         i < history->intervals.count && history->intervals.items[i].begin < access->end; i++) {
-        const interval *past = &history->intervals.items[i];
-        for (size_t stage = 0; stage < WPL_STAGE_COUNT; stage++) {
-            last.written[stage] = WPL_MAX(last.written[stage], past->written[stage]);
-            if (access->writes) last.read[stage] = WPL_MAX(last.read[stage], past->read[stage]);
-        }
-    }
-    return last;
+    if (history->last <= hazards->finished || history->intervals.count == 0)
+        return (overlap){NULL, NULL};
+    const interval *all = history->intervals.items;
+    overlap met = {all + first_after(history, access->begin), NULL};
+    for (met.end = met.first;
+         met.end < all + history->intervals.count && met.end->begin < access->end;)
+        met.end++;
+    return met;
 }
 
 uint64_t wpl_hazards_last_conflict(const wpl_hazards *hazards, const wpl_access *accesses,
                                    size_t count) {
     uint64_t latest = 0;
-    for (size_t i = 0; i < count && hazards->size; i++) {
-        const conflicts last = conflicts_of(hazards, &accesses[i]);
-        for (size_t stage = 0; stage < WPL_STAGE_COUNT; stage++)
-            latest = WPL_MAX(latest, WPL_MAX(last.read[stage], last.written[stage]));
-    }
+    for (size_t i = 0; i < count && hazards->size; i++)
+        for (overlap met = overlap_of(hazards, &accesses[i]); met.first != met.end; met.first++)
+            for (size_t stage = 0; stage < WPL_STAGE_COUNT; stage++) {
+                latest = WPL_MAX(latest, met.first->written[stage]);
+                if (accesses[i].writes) latest = WPL_MAX(latest, met.first->read[stage]);
+            }
     return latest > hazards->finished ? latest : 0;
 }
 
-static wpl_barrier barrier_for(const wpl_hazards *hazards, const wpl_access *accesses,
-                               size_t count) {
-    wpl_barrier barrier = {0, 0};
-    for (const wpl_access *access = accesses; access < accesses + count; access++) {
-        const conflicts last = conflicts_of(hazards, access);
+/* The stages that `access` must wait for. */
+static uint32_t sources_of(const wpl_hazards *hazards, const wpl_access *access) {
+    const uint64_t *ordered = hazards->ordered[access->stage],
+                   *visible = hazards->visible[access->stage];
+    const uint64_t finished = hazards->finished;
+    uint32_t sources = 0;
+    for (size_t from = 0; from < WPL_STAGE_COUNT && hazards->unknown > finished; from++)
+        if (hazards->unknown > visible[from]) sources |= 1U << from;
+    for (overlap met = overlap_of(hazards, access); met.first != met.end; met.first++)
         for (size_t from = 0; from < WPL_STAGE_COUNT; from++) {
-            const uint64_t written = WPL_MAX(last.written[from], hazards->unknown);
-            if (last.read[from] >
-                    WPL_MAX(hazards->finished, hazards->ordered[from][access->stage]) ||
-                written > WPL_MAX(hazards->finished, hazards->visible[from][access->stage])) {
-                barrier.from |= 1U << from;
-                barrier.to |= 1U << access->stage;
-            }
+            const uint64_t written = met.first->written[from], read = met.first->read[from];
+            if ((written > finished && written > visible[from]) ||
+                (access->writes && read > finished && read > ordered[from]))
+                sources |= 1U << from;
         }
-    }
-
-    return barrier;
+    return sources;
 }
 
 /* Barriers chain: what was ordered before a source stage is now ordered before the targets.
@@ -118,16 +115,19 @@ static void note_barrier(wpl_hazards *hazards, wpl_barrier barrier) {
     const uint32_t compute = 1U << WPL_STAGE_COMPUTE, indirect = 1U << WPL_STAGE_INDIRECT;
     const uint32_t before = barrier.from | (barrier.from & compute ? indirect : 0);
     const uint32_t after = barrier.to | (barrier.to & indirect ? compute : 0);
-    for (size_t from = 0; from < WPL_STAGE_COUNT; from++) {
-        uint64_t *ordered = hazards->ordered[from], *visible = hazards->visible[from];
-        uint64_t reach = before >> from & 1 ? hazards->position : 0;
-        for (size_t via = 0; via < WPL_STAGE_COUNT; via++)
-            if (before >> via & 1) reach = WPL_MAX(reach, ordered[via]);
-        for (size_t to = 0; to < WPL_STAGE_COUNT; to++) {
-            if (after >> to & 1) ordered[to] = WPL_MAX(ordered[to], reach);
-            if (barrier.to >> to & 1) visible[to] = WPL_MAX(visible[to], reach);
-        }
+    uint64_t reach[WPL_STAGE_COUNT] = {0};
+    for (size_t via = 0; via < WPL_STAGE_COUNT; via++) {
+        if (!(before >> via & 1)) continue;
+        for (size_t from = 0; from < WPL_STAGE_COUNT; from++)
+            reach[from] = WPL_MAX(reach[from], hazards->ordered[via][from]);
+        reach[via] = hazards->position;
     }
+    for (size_t to = 0; to < WPL_STAGE_COUNT; to++)
+        for (size_t from = 0; from < WPL_STAGE_COUNT && after >> to & 1; from++) {
+            hazards->ordered[to][from] = WPL_MAX(hazards->ordered[to][from], reach[from]);
+            if (barrier.to >> to & 1)
+                hazards->visible[to][from] = WPL_MAX(hazards->visible[to][from], reach[from]);
+        }
 }
 
 static bool is_finished(const interval *span, uint64_t finished) {
@@ -196,6 +196,11 @@ static wpl_result note_access(wpl_hazards *hazards, const wpl_access *access) {
     history->key = access->resource->key;
     if (history->last <= hazards->finished) history->intervals.count = 0;
     history->last = hazards->position;
+    interval *only = history->intervals.count == 1 ? history->intervals.items : NULL;
+    if (only && only->begin == access->begin && only->end == access->end) { /* the usual case */
+        mark(only, access, hazards->position);
+        return WPL_OK;
+    }
     for (uint64_t begin = access->begin; begin < access->end;) {
         WPL_TRY(make_room(history, hazards->finished));
         const size_t index = carve(history, begin, access->end);
@@ -210,7 +215,11 @@ wpl_result wpl_hazards_add(wpl_hazards *hazards, const wpl_access *accesses, siz
                            wpl_barrier *barrier) {
     *barrier = (wpl_barrier){0, 0};
     if (2 * (hazards->used + count) > hazards->size) WPL_TRY(rebuild(hazards, count));
-    *barrier = barrier_for(hazards, accesses, count);
+    for (const wpl_access *access = accesses; access < accesses + count; access++) {
+        const uint32_t sources = sources_of(hazards, access);
+        barrier->from |= sources;
+        if (sources) barrier->to |= 1U << access->stage;
+    }
     if (barrier->from) note_barrier(hazards, *barrier);
     hazards->position++;
     for (size_t i = 0; i < count; i++) WPL_TRY(note_access(hazards, &accesses[i]));

@@ -35,7 +35,7 @@ typedef struct wpl_hazards {
     uint64_t position; /* of the last command */
     uint64_t finished; /* the GPU is done with everything up to here */
     uint64_t unknown;  /* at this position, anything may have been touched */
-    /* [from][to]: up to where `to` waits for `from`, and up to where it sees its writes too. */
+    /* [to][from]: up to where `to` waits for `from`, and up to where it sees its writes too. */
     uint64_t ordered[WPL_STAGE_COUNT][WPL_STAGE_COUNT], visible[WPL_STAGE_COUNT][WPL_STAGE_COUNT];
     struct wpl_history *histories; /* an open hash table; the size is a power of two */
     size_t size, used;

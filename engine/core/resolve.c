@@ -4,7 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { RECENT_BITS = 6 };
+
 struct wpl_names {
+    /* By the address of the text that last asked, which is a literal at nearly every call. */
+    _Atomic(const wpl_name *) recent[1 << RECENT_BITS];
     const wpl_name *all;
     size_t count;
     const char *choices;
@@ -211,6 +215,14 @@ static wpl_result follow_path(const char *name, const char *path, wpl_target *ta
 
 wpl_result wpl_resolve(const wpl_program *program, const char *name, wpl_target *target) {
     if (!name) return wpl_fail(WPL_ERROR_ARGUMENT, "an argument's name is NULL");
+    _Atomic(const wpl_name *) *recent =
+        &program->names->recent[(uint32_t)(uintptr_t)name * 0x9e3779b1U >> (32 - RECENT_BITS)];
+    const wpl_name *guess = atomic_load_explicit(recent, memory_order_relaxed);
+    if (guess && strcmp(guess->text, name) == 0) {
+        *target = guess->target;
+        return WPL_OK;
+    }
+
     /* An element of an array of bindings is a name of its own; other brackets start a path. */
     const char *path;
     const wpl_name *found = find(program->names, name, '.', &path);
@@ -222,5 +234,6 @@ wpl_result wpl_resolve(const wpl_program *program, const char *name, wpl_target 
     if (found->rank == WPL_NAME_INSIDE_BUFFER)
         return fail_inside_buffer(name, found->target.parameter);
     *target = found->target;
+    if (!*path) atomic_store_explicit(recent, found, memory_order_relaxed);
     return *path ? follow_path(name, path, target) : WPL_OK;
 }
