@@ -106,9 +106,9 @@ static wpl_result match_uniform(matcher *state, const wpl_arg *arg, const wpl_ta
     return match_value(state, arg, target, block);
 }
 
-static wpl_result match_argument(matcher *state, const wpl_arg *arg) {
+static wpl_result match_argument(matcher *state, const wpl_arg *arg, size_t position) {
     wpl_target target;
-    WPL_TRY(wpl_resolve(state->program, arg->name, &target));
+    WPL_TRY(wpl_resolve_argument(state->program, position, arg->name, &target));
     const size_t index = (size_t)(target.parameter - state->program->info.parameters);
     switch (target.parameter->kind) {
     case WPL_PARAMETER_PUSH_BLOCK: return match_value(state, arg, &target, 0);
@@ -190,6 +190,6 @@ wpl_result wpl_match_arguments(const wpl_program *program, const wpl_arg *args, 
     memset(match->bindings, 0, program->binding_count * sizeof *match->bindings);
     match->address_count = 0;
     for (size_t i = 0; i < count; i++)
-        if (args[i].kind != WPL_ARG_NONE) WPL_TRY(match_argument(&state, &args[i]));
+        if (args[i].kind != WPL_ARG_NONE) WPL_TRY(match_argument(&state, &args[i], i));
     return check_complete(&state);
 }

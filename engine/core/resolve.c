@@ -4,11 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { RECENT_BITS = 6 };
+enum { REMEMBERED_ARGUMENTS = 16 };
 
 struct wpl_names {
-    /* By the address of the text that last asked, which is a literal at nearly every call. */
-    _Atomic(const wpl_name *) recent[1 << RECENT_BITS];
+    _Atomic(const wpl_name *) last_at[REMEMBERED_ARGUMENTS];
     const wpl_name *all;
     size_t count;
     const char *choices;
@@ -215,14 +214,6 @@ static wpl_result follow_path(const char *name, const char *path, wpl_target *ta
 
 wpl_result wpl_resolve(const wpl_program *program, const char *name, wpl_target *target) {
     if (!name) return wpl_fail(WPL_ERROR_ARGUMENT, "an argument's name is NULL");
-    _Atomic(const wpl_name *) *recent =
-        &program->names->recent[(uint32_t)(uintptr_t)name * 0x9e3779b1U >> (32 - RECENT_BITS)];
-    const wpl_name *guess = atomic_load_explicit(recent, memory_order_relaxed);
-    if (guess && strcmp(guess->text, name) == 0) {
-        *target = guess->target;
-        return WPL_OK;
-    }
-
     /* An element of an array of bindings is a name of its own; other brackets start a path. */
     const char *path;
     const wpl_name *found = find(program->names, name, '.', &path);
@@ -234,6 +225,20 @@ wpl_result wpl_resolve(const wpl_program *program, const char *name, wpl_target 
     if (found->rank == WPL_NAME_INSIDE_BUFFER)
         return fail_inside_buffer(name, found->target.parameter);
     *target = found->target;
-    if (!*path) atomic_store_explicit(recent, found, memory_order_relaxed);
     return *path ? follow_path(name, path, target) : WPL_OK;
+}
+
+wpl_result wpl_resolve_argument(const wpl_program *program, size_t position, const char *name,
+                                wpl_target *target) {
+    _Atomic(const wpl_name *) *last = &program->names->last_at[position % REMEMBERED_ARGUMENTS];
+    const wpl_name *guess = atomic_load_explicit(last, memory_order_relaxed);
+    if (guess && name && strcmp(guess->text, name) == 0) {
+        *target = guess->target;
+        return WPL_OK;
+    }
+    WPL_TRY(wpl_resolve(program, name, target));
+    const char *path;
+    guess = find(program->names, name, '.', &path);
+    if (!*path) atomic_store_explicit(last, guess, memory_order_relaxed);
+    return WPL_OK;
 }

@@ -27,6 +27,10 @@ typedef WPL_ARRAY(wpl_name) wpl_name_list;
 wpl_result wpl_index_names(wpl_program *program, wpl_parameter *parameters,
                            const wpl_name_list *names);
 
+/* wpl_resolve for a launch, which nearly always has the names that the last one had, in order. */
+wpl_result wpl_resolve_argument(const wpl_program *program, size_t position, const char *name,
+                                wpl_target *target);
+
 /* The shortest name of a member of a uniform or push block, in `buffer`. */
 void wpl_name_member(const wpl_program *program, const wpl_parameter *block,
                      const wpl_layout *member, char *buffer, size_t size);
