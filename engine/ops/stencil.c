@@ -1,5 +1,6 @@
 /* Shapes the tiles of shaders/ops/stencil.glsl, compiles it around a rule, and runs its passes. */
 #include "core/util.h"
+#include "sources.h"
 #include "tuning.h"
 
 #include <warpline/ops/stencil.h>
@@ -151,18 +152,6 @@ static wpl_result choose_tiling(stencil *s) {
                            "radius %u needs a larger tile than shared memory holds", s->radius[0]);
 }
 
-static const wpl_include texts[] = {
-#define TEXT(name, text) {name, text},
-#include "glsl_operations.texts"
-#undef TEXT
-};
-
-static const char *kernel_text(void) {
-    const wpl_include *found = texts;
-    while (strcmp(found->name, "stencil.glsl") != 0) found++;
-    return found->text;
-}
-
 static const char *vector_type(const stencil *s, uint32_t length) {
     static const char *const names[2][4] = {{"float", "vec2", "vec3", "vec4"},
                                             {"double", "dvec2", "dvec3", "dvec4"}};
@@ -189,7 +178,7 @@ static wpl_kernel *compile(const stencil *s) {
 #undef TRIPLE
 #undef DEFINE
     const wpl_include rule = {"rule", s->desc->rule};
-    const wpl_kernel_desc desc = {.source = kernel_text(),
+    const wpl_kernel_desc desc = {.source = wpl_operation_source("stencil.glsl"),
                                   .defines = defines,
                                   .includes = &rule,
                                   .include_count = 1,

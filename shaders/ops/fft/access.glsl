@@ -99,14 +99,13 @@ void load(Stage stage) {
 }
 
 void store(Stage stage) {
+    if (line_number(stage) >= line_count) return;
     const Line line = output_line(stage);
-    [[unroll]] for (uint turn = 0; turn < turns(stage); turn++) {
-        if (!is_busy(stage, turn) || line_number(stage) >= line_count) continue;
-        [[unroll]] for (uint r = 0; r < stage.radix; r++) {
-            const uint slot = turn * stage.radix + r, index = SKIPPED + point_in(stage, slot);
-            if (is_used(stage, slot) && (METHOD != BLUESTEIN || index < LENGTH))
-                write_point(line, index, points[slot]);
-        }
+    [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
+        const uint index = SKIPPED + point_in(stage, slot);
+        if (is_busy(stage, slot / stage.radix) && is_used(stage, slot) &&
+            (METHOD != BLUESTEIN || index < LENGTH))
+            write_point(line, index, points[slot]);
     }
 }
 

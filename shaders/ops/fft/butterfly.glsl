@@ -55,12 +55,13 @@ void dft_odd(uint size) {
     }
 }
 
-// Joins transforms of length `span` into ones `factor` times as long, as a stage does for a line.
-void butterfly_level(uint first, uint radix, uint span, uint factor) {
+// Within each butterfly, joins transforms of length `span` into ones `factor` times as long, as a
+// stage does for a line.
+void butterfly_level(uint slots, uint radix, uint span, uint factor) {
     complex results[POINTS];
     const uint count = radix / factor;
-    [[unroll]] for (uint j = 0; j < count; j++) {
-        const uint k = j % span;
+    [[unroll]] for (uint i = 0; i < slots / factor; i++) {
+        const uint first = i / count * radix, j = i % count, k = j % span;
         [[unroll]] for (uint r = 0; r < factor; r++) {
             terms[r] = rotated(points[first + j + r * count], r * k * (count / span), radix);
         }
@@ -68,10 +69,10 @@ void butterfly_level(uint first, uint radix, uint span, uint factor) {
         if (factor == 4) dft_4();
         if (factor % 2 == 1) dft_odd(factor);
         [[unroll]] for (uint r = 0; r < factor; r++) {
-            results[(j - k) * factor + k + r * span] = terms[r];
+            results[first + (j - k) * factor + k + r * span] = terms[r];
         }
     }
-    [[unroll]] for (uint r = 0; r < radix; r++) { points[first + r] = results[r]; }
+    [[unroll]] for (uint slot = 0; slot < slots; slot++) { points[slot] = results[slot]; }
 }
 
 uint leading_factor(uint radix) {
@@ -82,10 +83,11 @@ uint leading_factor(uint radix) {
                             : radix;
 }
 
-// Transforms `radix` points from `first` on. Up to MAX_RADIX, three factors are enough.
-void butterfly(uint first, uint radix) {
+// Transforms the first `slots` points, `radix` at a time. Up to MAX_RADIX, three factors are
+// enough.
+void butterflies(uint slots, uint radix) {
     const uint a = leading_factor(radix), b = leading_factor(radix / a), c = radix / (a * b);
-    if (a > 1) butterfly_level(first, radix, 1, a);
-    if (b > 1) butterfly_level(first, radix, a, b);
-    if (c > 1) butterfly_level(first, radix, a * b, c);
+    if (a > 1) butterfly_level(slots, radix, 1, a);
+    if (b > 1) butterfly_level(slots, radix, a, b);
+    if (c > 1) butterfly_level(slots, radix, a * b, c);
 }

@@ -92,24 +92,24 @@ Stage filter_and_return(Stage stage, complex bias) {
     return stage;
 }
 
-// Into the order of the generator's powers (way 0), or out of that of its inverse's (way 1).
-void reorder(Stage stage, uint way) {
-    uint sources[POINTS];
+// Into the order of the generator's powers, or back out of that of its inverse's.
+void reorder(Stage stage, bool back) {
     [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-        sources[slot] = uint(table[CHIRP_OR_ORDER + point_in(stage, slot)][way]);
+        const uint n = CHIRP_OR_ORDER + point_in(stage, slot);
+        sources[slot] = stage.line * PITCH + uint(back ? table[n].y : table[n].x);
     }
-    permute(stage, sources);
+    permute(stage);
 }
 
 Stage rader(Stage stage) {
     // Point 0 is read by the thread that will hold the sum of the others.
     const Stage last = make_stage(1, SIZE, STAGES > 1 ? OUTPUT_ACROSS : INPUT_ACROSS);
     const complex first = read_point(input_line(last), 0);
-    reorder(stage, 0);
+    reorder(stage, false);
     stage = forward(stage);
     const complex sum = first + points[0];
     stage = filter_and_return(stage, first);
-    reorder(stage, 1);
+    reorder(stage, true);
     store_one(stage, 0, sum);
     return stage;
 }
@@ -130,13 +130,13 @@ Stage bluestein(Stage stage) {
 
 void untangle_spectrum(Stage stage) {
     complex own[POINTS];
-    uint opposites[POINTS];
+
     [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
         const uint n = point_in(stage, slot);
         own[slot] = points[slot];
-        opposites[slot] = n == 0 ? 0 : SIZE - n;
+        sources[slot] = stage.line * PITCH + (n == 0 ? 0 : SIZE - n);
     }
-    permute(stage, opposites);
+    permute(stage);
     [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
         points[slot] = untangle(own[slot], points[slot], point_in(stage, slot));
     }

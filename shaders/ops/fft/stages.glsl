@@ -41,12 +41,13 @@ shared real shared_parts[PART_SIZE];
 
 void put(uint slot, uint place, uint part) {
     if (PARTS == 1) shared_points[place] = points[slot];
-    if (PARTS == 2) shared_parts[place] = points[slot][part];
+    if (PARTS == 2) shared_parts[place] = part == 0 ? points[slot].x : points[slot].y;
 }
 
 void get(uint slot, uint place, uint part) {
     if (PARTS == 1) points[slot] = shared_points[place];
-    if (PARTS == 2) points[slot][part] = shared_parts[place];
+    if (PARTS == 2 && part == 0) points[slot].x = shared_parts[place];
+    if (PARTS == 2 && part == 1) points[slot].y = shared_parts[place];
 }
 
 // The gap after each transform that a stage makes, which spreads short runs over the banks.
@@ -57,43 +58,41 @@ uint padding(Stage stage) {
 
 bool shared_in_use = false;
 
-void publish(Stage stage, uint part) {
+// The place in shared memory from which each slot is filled next.
+uint sources[POINTS];
+
+void move_part(Stage from, Stage to, uint part) {
     if (shared_in_use) barrier();
     shared_in_use = true;
-    [[unroll]] for (uint turn = 0; turn < turns(stage); turn++) {
-        const uint j = butterfly_of(stage, turn);
-        const uint place = stage.line * PITCH + j % stage.span +
-                           j / stage.span * (stage.span * stage.radix + padding(stage));
-        if (is_busy(stage, turn)) {
-            [[unroll]] for (uint r = 0; r < stage.radix; r++) {
-                put(turn * stage.radix + r, place + r * stage.span, part);
-            }
-        }
+    [[unroll]] for (uint slot = 0; slot < slots(from); slot++) {
+        const uint turn = slot / from.radix, j = butterfly_of(from, turn);
+        const uint place = from.line * PITCH + j % from.span +
+                           j / from.span * (from.span * from.radix + padding(from));
+        if (is_busy(from, turn)) put(slot, place + slot % from.radix * from.span, part);
     }
     barrier();
+    [[unroll]] for (uint slot = 0; slot < slots(to); slot++) { get(slot, sources[slot], part); }
+}
+
+void move(Stage from, Stage to) {
+    move_part(from, to, 0);
+    if (PARTS == 2) move_part(from, to, 1);
 }
 
 void exchange(Stage from, Stage to) {
     const uint stride = spacing(to) + spacing(to) / to.span * padding(from);
-    [[unroll]] for (uint part = 0; part < PARTS; part++) {
-        publish(from, part);
-        [[unroll]] for (uint slot = 0; slot < slots(to); slot++) {
-            const uint j = butterfly_of(to, slot / to.radix);
-            const uint place = to.line * PITCH + j + j / to.span * padding(from);
-            get(slot, place + slot % to.radix * stride, part);
-        }
+    [[unroll]] for (uint slot = 0; slot < slots(to); slot++) {
+        const uint j = butterfly_of(to, slot / to.radix);
+        sources[slot] =
+            to.line * PITCH + j + j / to.span * padding(from) + slot % to.radix * stride;
     }
+    move(from, to);
 }
 
-// Gives each slot the point of its line that `sources` names.
-void permute(Stage stage, uint sources[POINTS]) {
+// Lays the line out in its natural order, for `sources` to pick from.
+void permute(Stage stage) {
     stage.span = spacing(stage);
-    [[unroll]] for (uint part = 0; part < PARTS; part++) {
-        publish(stage, part);
-        [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-            get(slot, stage.line * PITCH + sources[slot], part);
-        }
-    }
+    move(stage, stage);
 }
 
 // Twiddle factors cost more to fetch than to multiply, so factor r is made of two: r % TWIDDLE_RUN
@@ -106,30 +105,21 @@ complex twiddle(uint column, uint span, uint r) {
     return times(table[column + low * span], table[column + high * span]);
 }
 
-void run_stage(Stage stage, uint twiddles) {
-    [[unroll]] for (uint turn = 0; turn < turns(stage); turn++) {
-        const uint first = turn * stage.radix;
-        const uint column = twiddles + butterfly_of(stage, turn) % stage.span;
-        if (stage.span > 1) {
-            [[unroll]] for (uint r = 1; r < stage.radix; r++) {
-                points[first + r] = times(points[first + r], twiddle(column, stage.span, r));
-            }
-        }
-        butterfly(first, stage.radix);
-    }
-}
-
 Stage advance(Stage from, uint radix, uint twiddles) {
     const Stage to = make_stage(radix, from.span * from.radix, OUTPUT_ACROSS);
     exchange(from, to);
-    run_stage(to, twiddles);
+    [[unroll]] for (uint slot = 0; slot < slots(to); slot++) {
+        const uint column = twiddles + butterfly_of(to, slot / radix) % to.span, r = slot % radix;
+        if (r > 0) points[slot] = times(points[slot], twiddle(column, to.span, r));
+    }
+    butterflies(slots(to), radix);
     return to;
 }
 
 // Runs `stage`, whose points are loaded, and those with the further radices. Returns the last.
 Stage transform(Stage stage, uvec3 radices, uint twiddles) {
     stage.span = 1;
-    run_stage(stage, twiddles);
+    butterflies(slots(stage), stage.radix);
     if (STAGES > 1) stage = advance(stage, radices.x, twiddles);
     if (STAGES > 2) stage = advance(stage, radices.y, twiddles);
     if (STAGES > 3) stage = advance(stage, radices.z, twiddles);
