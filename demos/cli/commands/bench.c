@@ -1,10 +1,11 @@
 #include "cli/bench.h"
+#include "cli/warm_up.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Long enough for a GPU to raise its clocks, short enough for a sweep of many cases. */
+/* Of the case itself, for the caches and the pool. */
 static const double WARM_UP_SECONDS = 0.01;
 
 static int as_json;
@@ -52,6 +53,7 @@ static double time_once(bench *run, bool on_device, bench_step prepare, bench_st
 static double median_time(bench *run, bool on_device, bench_step prepare, bench_step step,
                           void *context) {
     if (isnan(time_once(run, on_device, prepare, step, context))) return NAN;
+    warm_up_gpu(run->stream);
     for (const double start = cli_now(); cli_now() - start < WARM_UP_SECONDS;)
         time_once(run, on_device, prepare, step, context);
     double seconds[BENCH_RUNS];
