@@ -103,13 +103,9 @@ static wpl_result emit_dispatch(wpl_recording *recording, const wpl_dispatch *di
         memcpy(recording->bound_descriptors, dispatch->descriptors, descriptor_bytes);
         recording->bound = program;
     }
-    const size_t remembered = WPL_MIN(program->push_size, sizeof recording->pushed);
-    if (program->push_size && (!same_program || remembered < program->push_size ||
-                               memcmp(recording->pushed, dispatch->values, remembered) != 0)) {
+    if (program->push_size)
         vk->vkCmdPushConstants(recording->commands, program->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                                program->push_size, dispatch->values);
-        memcpy(recording->pushed, dispatch->values, remembered);
-    }
     if (dispatch->indirect)
         vk->vkCmdDispatchIndirect(recording->commands, dispatch->indirect,
                                   dispatch->indirect_offset);

@@ -23,7 +23,6 @@ typedef struct wpl_recording {
 
     const wpl_program *bound; /* NULL: nothing is known to be bound */
     wpl_descriptor bound_descriptors[WPL_MAX_BINDINGS];
-    uint8_t pushed[256];
 
     /* Where the command buffer is the engine's own. */
     VkCommandPool command_pool;

@@ -55,18 +55,18 @@ static parameters prepare(escape_tracer *tracer, const escape_view *view) {
 static wpl_buffer *upload_orbit(const escape_tracer *tracer, wpl_stream *stream,
                                 const parameters *push) {
     const uint64_t size = sizeof(float[2]) * (uint64_t)push->orbit_length;
-    wpl_buffer *orbit = wpl_scratch(stream, size);
-    wpl_write(stream, orbit, 0, tracer->orbit, size);
-    return orbit;
+    wpl_buffer *guide = wpl_scratch(stream, size);
+    wpl_write(stream, guide, 0, tracer->orbit, size);
+    return guide;
 }
 
 void escape_by_pixels(escape_tracer *tracer, wpl_stream *stream, const escape_view *view,
                       wpl_buffer *times) {
     const parameters push = prepare(tracer, view);
     wpl_op_begin(stream, "mandelbrot");
-    wpl_buffer *orbit = upload_orbit(tracer, stream, &push);
+    wpl_buffer *guide = upload_orbit(tracer, stream, &push);
     WPL_LAUNCH(stream, tracer->pixels, wpl_threads2(view->width, view->height),
-               wpl_buf("Times", times), wpl_buf("orbit", orbit),
+               wpl_buf("Times", times), wpl_buf("orbit", guide),
                wpl_bytes("View", &push, sizeof push));
     wpl_op_end(stream);
 }
@@ -75,9 +75,9 @@ void escape_by_tiles(escape_tracer *tracer, wpl_stream *stream, const escape_vie
                      wpl_buffer *times) {
     const parameters push = prepare(tracer, view);
     wpl_op_begin(stream, "mandelbrot");
-    wpl_buffer *orbit = upload_orbit(tracer, stream, &push);
+    wpl_buffer *guide = upload_orbit(tracer, stream, &push);
     wpl_run_work(stream, &(wpl_work_desc){tracer->tiles,
-                                          WPL_ARGS(wpl_buf("Times", times), wpl_buf("orbit", orbit),
+                                          WPL_ARGS(wpl_buf("Times", times), wpl_buf("orbit", guide),
                                                    wpl_bytes("View", &push, sizeof push)),
                                           .items = tracer->seed, .count = 1,
                                           .capacity = (view->width / SMALLEST_TILE + 1) *
@@ -97,10 +97,10 @@ void escape_on_legacy(escape_tracer *tracer, wpl_stream *stream, lgl_context *gl
     const parameters push = prepare(tracer, view);
 
     lgl_begin(gl, "mandelbrot");
-    lgl_array *orbit = lgl_scratch(gl, lgl_vector(WPL_COUNT(tracer->orbit)));
+    lgl_array *guide = lgl_scratch(gl, lgl_vector(WPL_COUNT(tracer->orbit)));
     lgl_array *result = lgl_scratch(gl, lgl_matrix(view->height, view->width));
-    lgl_write(gl, orbit, tracer->orbit, WPL_COUNT(tracer->orbit));
-    LGL_LAUNCH(gl, tracer->legacy, lgl_into(result), lgl_in("orbit", orbit),
+    lgl_write(gl, guide, tracer->orbit, WPL_COUNT(tracer->orbit));
+    LGL_LAUNCH(gl, tracer->legacy, lgl_into(result), lgl_in("orbit", guide),
                lgl_floats("corner", push.corner, 2), lgl_f32("spacing", push.spacing),
                lgl_i32("iterations", push.iterations), lgl_i32("orbit_length", push.orbit_length));
     scene_from_legacy(stream, times, gl, result);
