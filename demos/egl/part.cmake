@@ -1,5 +1,5 @@
 pkg_check_modules(GL_HOST REQUIRED IMPORTED_TARGET epoxy)
 pkg_get_variable(has_egl epoxy epoxy_has_egl)
-target_sources(warpline_demos PRIVATE egl/egl_context.c)
+target_sources(warpline_demos PRIVATE egl/egl_context.c egl/raw_hand_over.c)
 set_property(SOURCE egl/egl_context.c PROPERTY COMPILE_DEFINITIONS HAS_EGL=$<BOOL:${has_egl}>)
 target_link_libraries(warpline_demos PUBLIC PkgConfig::GL_HOST)

@@ -42,6 +42,7 @@ wpl_result example_save(const char *path, uint8_t *texels, uint32_t width, uint3
                         bool bottom_up) {
     if (!texels) return wpl_last_result();
     stbi_flip_vertically_on_write(bottom_up);
+    stbi_write_force_png_filter = 0; /* quicker than trying all five on each row */
     const bool written = stbi_write_png(path, (int)width, (int)height, 4, texels, 0);
     free(texels);
     return written ? WPL_OK : wpl_fail(WPL_ERROR_FILE, "cannot write %s", path);

@@ -1,6 +1,8 @@
 /* What it costs to hand a 4K frame from OpenGL to a kernel and back, beyond the kernel itself. */
 #include "cli/bench.h"
+#include "cli/warm_up.h"
 #include "egl/egl_context.h"
+#include "egl/raw_hand_over.h"
 #include "workloads/random.h"
 
 #include "count_up.comp.h"
@@ -81,6 +83,7 @@ static void time_case(bench *run, frame_loop *loop, const gl_case *timed) {
     glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, wpl_gl_name(loop->frame), 0);
 
     double seconds[BENCH_RUNS];
+    warm_up_gpu(run->stream);
     seconds_a_frame(loop, timed->frames);
     for (size_t i = 0; i < BENCH_RUNS; i++) seconds[i] = seconds_a_frame(loop, timed->frames);
     const double beyond = bench_median(seconds, BENCH_RUNS) - loop->kernel_seconds;
@@ -98,6 +101,18 @@ static const gl_case CASES[] = {
     {"gl/hand-over/shared/wrapped", WPL_GL_SHARED, true, FRAMES_IN_A_ROW},
     {"gl/hand-over/waiting", WPL_GL_SHARED_WAITING, false, 1},
     {"gl/hand-over/copied", WPL_GL_COPIED, false, 1}};
+
+static const char *const RAW_CASE = "gl/hand-over/raw-and-empty";
+
+static void time_raw(bench *run, wpl_gl_loader loader) {
+    wpl_gl *bridge = wpl_gl_create(run->device, &(wpl_gl_desc){.get_proc_address = loader});
+    const bool offered = bridge && wpl_gl_get_info(bridge)->path == WPL_GL_SHARED;
+    wpl_gl_destroy(bridge);
+    if (!offered) return;
+    double seconds[BENCH_RUNS];
+    const bool ran = time_raw_hand_overs(run->device, FRAMES_IN_A_ROW, seconds, BENCH_RUNS);
+    bench_report(run, RAW_CASE, ran ? bench_median(seconds, BENCH_RUNS) * 1e3 : 0, "ms", ran);
+}
 
 static void time_cases(bench *run, frame_loop *loop, wpl_gl_loader loader) {
     loop->count_up =
@@ -121,10 +136,11 @@ static void time_cases(bench *run, frame_loop *loop, wpl_gl_loader loader) {
             time_case(run, loop, timed);
         wpl_gl_destroy(loop->bridge);
     }
+    if (bench_wanted(run, RAW_CASE)) time_raw(run, loader);
 }
 
 void gl_bench(bench *run) {
-    bool wanted = false;
+    bool wanted = bench_wanted(run, RAW_CASE);
     for (size_t i = 0; i < WPL_COUNT(CASES); i++) wanted |= bench_wanted(run, CASES[i].name);
     if (!wanted) return;
     const wpl_gl_loader loader = egl_context_open(wpl_device_get_info(run->device), false);
