@@ -11,7 +11,7 @@ static const wpl_include texts[] = {
 #undef TEXT
 };
 
-static const char *text_of(const char *file) {
+const char *scene_text(const char *file) {
     for (size_t i = 0; i < WPL_COUNT(texts); i++)
         if (strcmp(texts[i].name, file) == 0) return texts[i].text;
     return "#error there is no such file\n";
@@ -31,7 +31,7 @@ void scene_check_legacy(wpl_stream *stream, lgl_context *gl) {
 lgl_kernel *scene_legacy_kernel(wpl_stream *stream, lgl_context *gl, const char *file,
                                 const lgl_kernel_desc *desc) {
     static const char between[] = "\n#line 1\n";
-    const char *common = text_of("scene.glsl"), *own = text_of(file);
+    const char *common = scene_text("scene.glsl"), *own = scene_text(file);
     const size_t size = strlen(common) + sizeof between + strlen(own);
     char *source = allocate(stream, size);
     if (!source) return NULL;

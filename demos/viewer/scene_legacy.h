@@ -6,6 +6,9 @@
 
 #include <warpline/legacy_gl.h>
 
+/* A .glsl file of shaders/demos/scenes. */
+const char *scene_text(const char *file);
+
 /* From a .glsl file of shaders/demos/scenes, with scene.glsl before it. `desc` may be NULL. */
 lgl_kernel *scene_legacy_kernel(wpl_stream *stream, lgl_context *gl, const char *file,
                                 const lgl_kernel_desc *desc);
