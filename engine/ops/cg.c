@@ -8,13 +8,14 @@
 #include "cg_finish.comp.h"
 #include "cg_load.comp.h"
 #include "cg_multiply.comp.h"
+#include "cg_scale.comp.h"
 #include "cg_update.comp.h"
 
 #include <float.h>
 
 enum {
     VECTORS = 6, /* these four as in cg_state.glsl */
-    UPDATE_SUMS = 3,
+    UPDATE_SUMS = 2,
     PHASE_OFFSET = 16,
     PHASE_DONE = 4,
     CHECKS = 2, /* the first and the last step are no iterations */
@@ -98,6 +99,9 @@ static wpl_result sweep_matrix(wpl_stream *stream, const cg_job *job, wpl_kernel
 static wpl_result start(wpl_stream *stream, const cg_job *job) {
     WPL_TRY(wpl_fill(stream, job->work, 0, CSR_HEADER_SIZE, 0));
     WPL_TRY(csr_cut(stream, &job->csr));
+    WPL_TRY(WPL_LAUNCH(stream,
+                       SOLVER_KERNEL(stream, cg_scale, job->csr.type, wpl_u32("#0", job->threads)),
+                       wpl_groups(job->push.update_groups), job->csr.work, job->b, push_of(job)));
     WPL_TRY(WPL_LAUNCH(
         stream, SOLVER_KERNEL(stream, cg_load, job->csr.type, wpl_u32("#0", job->threads)),
         wpl_groups(job->push.update_groups), job->csr.work, job->b, job->x, push_of(job)));
@@ -182,7 +186,7 @@ static wpl_result lay_out(wpl_stream *stream, const wpl_cg_desc *desc, cg_job *j
     push->pitch = (uint32_t)wpl_align_up(rows, 8 * pack);
     push->multiply_groups = job->csr.groups;
     push->update_groups = csr_group_count(stream, wpl_divide_up(push->pitch / pack, job->threads),
-                                          solver_knob(stream, KNOB_cg_unit_groups));
+                                          solver_knob(stream, KNOB_cg_update_groups));
     push->first_sum =
         csr_reserve(&job->csr, push->multiply_groups + UPDATE_SUMS * push->update_groups);
     push->first_vector = csr_reserve(&job->csr, (uint64_t)VECTORS * push->pitch);
@@ -230,7 +234,7 @@ static wpl_result check(wpl_stream *stream, const wpl_cg_desc *desc) {
 static wpl_result record(wpl_stream *stream, const wpl_cg_desc *desc) {
     if (!desc) return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "the description is NULL");
     cg_job job = {0};
-    WPL_TRY(csr_plan(stream, &desc->a, &job.csr));
+    WPL_TRY(csr_plan(stream, &desc->a, KNOB_cg_multiply_groups, &job.csr));
     WPL_TRY(check(stream, desc));
     if (desc->a.rows == 0)
         return desc->report ? wpl_fill(stream, desc->report, 0, sizeof(wpl_cg_report), 0) : WPL_OK;

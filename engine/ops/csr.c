@@ -39,13 +39,18 @@ uint32_t csr_reserve(csr_job *job, uint64_t count) {
     return (uint32_t)(start / size);
 }
 
-wpl_result csr_plan(wpl_stream *stream, const wpl_csr *a, csr_job *job) {
+wpl_result csr_plan(wpl_stream *stream, const wpl_csr *a, wpl_knob unit_groups, csr_job *job) {
     WPL_TRY(check(stream, a));
     *job = (csr_job){.type = a->type,
                      .threads = solver_knob(stream, KNOB_csr_threads),
                      .items = solver_knob(stream, KNOB_csr_items),
                      .work_size = CSR_HEADER_SIZE};
     if (a->rows == 0) return WPL_OK;
+
+    const uint64_t average = wpl_divide_up(a->entries, a->rows);
+    const uint64_t burst = WPL_MAX(average, 2) | 1; /* odd, to keep the kernels few */
+    job->burst =
+        burst <= WPL_MIN(solver_knob(stream, KNOB_csr_burst), SHORT_ROW / 2) ? (uint32_t)burst : 0;
 
     /* With no entries nothing is read, but something must be bound. */
     const solver_window offsets = solver_bind("offsets", a->offsets, WPL_U32, 0, a->rows + 1);
@@ -59,10 +64,12 @@ wpl_result csr_plan(wpl_stream *stream, const wpl_csr *a, csr_job *job) {
     job->indices = indices.binding;
     job->values = values.binding;
 
-    const uint32_t capacity = job->threads * job->items, slack = WPL_MAX(capacity / 16, SHORT_ROW);
+    const uint32_t capacity = job->threads * job->items,
+                   slack = (uint32_t)WPL_MAX(
+                       WPL_MIN(WPL_MAX(capacity / 16, average * 3 / 2), capacity / 4), SHORT_ROW);
     const uint32_t tile_length = capacity - slack;
     const uint64_t tiles = wpl_divide_up(a->rows + a->entries, tile_length);
-    job->groups = csr_group_count(stream, tiles, solver_knob(stream, KNOB_csr_unit_groups));
+    job->groups = csr_group_count(stream, tiles, solver_knob(stream, unit_groups));
     job->push = (csr_push){.rows = (uint32_t)a->rows,
                            .columns = (uint32_t)a->columns,
                            .entries = (uint32_t)a->entries,

@@ -14,7 +14,7 @@ typedef struct csr_push {
 
 typedef struct csr_job {
     wpl_type type;
-    uint32_t threads, items, groups;
+    uint32_t threads, items, burst, groups;
     csr_push push;
     wpl_arg offsets, indices, values, work;
     uint64_t work_size;
@@ -24,7 +24,7 @@ typedef struct csr_job {
 enum { CSR_HEADER_SIZE = 256 };
 
 /* Checks a caller's matrix, and plans its tiles. */
-wpl_result csr_plan(wpl_stream *stream, const wpl_csr *a, csr_job *job);
+wpl_result csr_plan(wpl_stream *stream, const wpl_csr *a, wpl_knob unit_groups, csr_job *job);
 
 /* Adds `count` values to the work buffer, and returns the index of the first. */
 uint32_t csr_reserve(csr_job *job, uint64_t count);
@@ -37,7 +37,7 @@ wpl_result csr_cut(wpl_stream *stream, const csr_job *job);
 
 #define CSR_KERNEL(stream, name, job)                                                              \
     SOLVER_KERNEL(stream, name, (job)->type, wpl_u32("#0", (job)->threads),                        \
-                  wpl_u32("ITEMS", (job)->items))
+                  wpl_u32("ITEMS", (job)->items), wpl_u32("BURST", (job)->burst))
 
 /* The workgroups that stride through `shares` of work, at so many for each multiprocessor. */
 uint32_t csr_group_count(wpl_stream *stream, uint64_t shares, uint32_t unit_groups);

@@ -5,6 +5,10 @@
 
 #include "lu_small.comp.h"
 
+enum {
+    MOST_STAGES = 4,   /* as in lu_small.comp */
+    FEWEST_BLOCKS = 16 /* wider ones make for better products, but for more launches too */
+};
 static const uint32_t IN_STATUS = UINT32_MAX;        /* as in lu_verdict.glsl */
 static const uint64_t MOST_WORKSPACE = 96 * WPL_MIB; /* bytes; more batches take turns */
 
@@ -28,8 +32,11 @@ static wpl_result factor_small(wpl_stream *stream, const lu_job *job) {
               .first_verdict = job->verdicts.first};
     const wpl_arg matrix = lu_bind("values", &job->a, &push.a);
     const lu_team team = lu_team_for(&job->a);
+    const uint32_t row_packs = team.size * wpl_type_size(job->a.type) / BLAS_PACK_BYTES;
+    const uint32_t stages = WPL_MIN(WPL_MAX(solver_knob(stream, KNOB_lu_small_stages), 1),
+                                    WPL_MIN(row_packs, MOST_STAGES));
     wpl_kernel *kernel = SOLVER_KERNEL(stream, lu_small, job->a.type, wpl_u32("#0", team.threads),
-                                       wpl_u32("TEAM", team.size));
+                                       wpl_u32("TEAM", team.size), wpl_u32("STAGES", stages));
     return WPL_LAUNCH(stream, kernel, wpl_groups(team.groups), matrix, job->permutation.binding,
                       job->verdicts.binding, wpl_bytes("Push", &push, sizeof push));
 }
@@ -37,7 +44,8 @@ static wpl_result factor_small(wpl_stream *stream, const lu_job *job) {
 static wpl_result factor_columns(wpl_stream *stream, const lu_job *job, uint32_t first,
                                  uint32_t end) {
     const lu_matrix *a = &job->a;
-    const uint32_t block = WPL_MAX(solver_knob(stream, KNOB_lu_block), 1);
+    const uint32_t block =
+        WPL_MAX(WPL_MIN(solver_knob(stream, KNOB_lu_block), a->rows / FEWEST_BLOCKS), 1);
     while (end - first > job->panel_width) {
         const uint32_t left =
             (uint32_t)wpl_align_up(WPL_MIN((end - first) / 2, block), job->panel_width);

@@ -52,7 +52,7 @@ static wpl_result record(wpl_stream *stream, const wpl_spmv_desc *desc) {
     if (!desc) return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "the description is NULL");
     const wpl_csr *a = &desc->a;
     csr_job job;
-    WPL_TRY(csr_plan(stream, a, &job));
+    WPL_TRY(csr_plan(stream, a, KNOB_spmv_groups, &job));
     const uint64_t size = wpl_type_size(a->type), word = sizeof(uint32_t);
     WPL_TRY(wpl_require(stream, "x", desc->x, a->columns, size));
     WPL_TRY(wpl_require(stream, "y", desc->y, a->rows, size));

@@ -1,8 +1,6 @@
 // Decides on the next step from the sums that cg_update left. Include it below the local size.
 
-#define WPL_PREFIX triple
-#define WPL_TYPE real3
-#include "warpline/workgroup.glsl"
+#include "cg_sum.glsl"
 
 // The recurrence drifts from the true residual, which a restart from a check cures. Restarts go on
 // while each at least halves the residual, and each aims well below that.
@@ -15,22 +13,22 @@ State finished(State state, uint outcome) {
     return state;
 }
 
-State after_start(State state) {
+State after_start(State state, real bb) {
     if (faults != 0) return finished(state, MALFORMED);
     if (max(greatest_b, greatest_diagonal) >= INFINITY_WORD) return finished(state, NOT_FINITE);
     if (bad_diagonal != 0) return finished(state, BAD_DIAGONAL);
     if (greatest_b == 0) return finished(state, CONVERGED);
-    state.r_scale =
-        1 / from_high_word(clamp(greatest_b, EXPONENT_UNIT, INFINITY_WORD - 3 * EXPONENT_UNIT));
+    state.bb = bb;
+    state.r_scale = b_scale();
     state.z_scale = sqrt(from_high_word(greatest_diagonal));
     state.phase = CHECK;
     return state;
 }
 
-State after_check(State state, real rz, real rr, real bb) {
+State after_check(State state, real rz, real rr) {
     const float earlier = state.residual;
     const bool restarts = state.iterations > 0;
-    state.residual = float(sqrt(rr / bb));
+    state.residual = float(sqrt(rr / state.bb));
     if (!is_finite(rr)) return finished(state, state.outcome == BREAKDOWN ? BREAKDOWN : NOT_FINITE);
     if (state.residual <= tolerance) return finished(state, CONVERGED);
     if (state.outcome != CONVERGED) return finished(state, state.outcome);
@@ -43,7 +41,7 @@ State after_check(State state, real rz, real rr, real bb) {
     const real aim = restarts ? state.residual / RESTART_GAIN : tolerance;
     state.iterations += uint(restarts);
     state.restarted = restarts;
-    state.goal = max(aim * aim * bb, LEAST_GOAL);
+    state.goal = max(aim * aim * state.bb, LEAST_GOAL);
     state.phase = ITERATE;
     state.rz = rz;
     state.beta = 0;
@@ -60,17 +58,16 @@ State after_iteration(State state, real rz, real rr) {
 
 State decide() {
     State state = states[0];
-    real3 sums = real3(0);
-    for (uint group = gl_LocalInvocationIndex; group < update_groups; group += gl_WorkGroupSize.x) {
-        sums += real3(work[update_sum(0, group)], work[update_sum(1, group)],
-                      work[update_sum(2, group)]);
+    real2 sums = real2(0);
+    [[dont_unroll]] for (uint group = gl_LocalInvocationIndex; group < update_groups;
+                         group += gl_WorkGroupSize.x) {
+        sums += real2(work[update_sum(0, group)], work[update_sum(1, group)]);
     }
-    if (state.phase == DONE) return state;
-    sums = triple_reduce(sums);
+    sums = pair_reduce(sums);
 
-    if (state.phase == START) return after_start(state);
-    if (state.phase == CHECK) return after_check(state, sums.x, sums.y, sums.z);
-    if (state.phase == ITERATE) return after_iteration(state, sums.x, sums.y);
-    state.phase = CHECK;
+    [[dont_flatten]] if (state.phase == ITERATE) return after_iteration(state, sums.x, sums.y);
+    if (state.phase == START) return after_start(state, sums.x);
+    if (state.phase == CHECK) return after_check(state, sums.x, sums.y);
+    if (state.phase == INTERRUPTED) state.phase = CHECK;
     return state;
 }

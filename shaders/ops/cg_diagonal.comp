@@ -1,7 +1,7 @@
 // Finds the diagonal, and on the way checks the matrix's offsets and indices.
+
 // variant: f32
 // variant: f64 -DF64
-// subgroups: optional
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "cg_state.glsl"
@@ -29,7 +29,8 @@ void take_fault(uint fault) { atomicOr(faults, fault); }
 
 void main() {
     if (gl_LocalInvocationIndex == 0) greatest_here = 0;
-    sum_tiles(tile_bounds(gl_WorkGroupID.x));
+    barrier();
+    sum_tiles(start_tiles());
     atomicMax(greatest_here, greatest);
     barrier();
     if (gl_LocalInvocationIndex == 0) atomicMax(greatest_diagonal, greatest_here);

@@ -1,4 +1,5 @@
 // Judges the last check, and hands x and the report to the caller.
+
 // variant: f32
 // variant: f64 -DF64
 // subgroups: optional

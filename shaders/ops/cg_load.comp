@@ -1,4 +1,6 @@
-// Brings b and the first x into the work buffer, and clears the other vectors.
+// Brings b and the first x into the work buffer, clears the other vectors, and leaves the partial
+// sums of b . b where cg_update will leave those of r . z.
+
 // variant: f32
 // variant: f64 -DF64
 #version 450
@@ -9,17 +11,18 @@ layout(local_size_x_id = 0) in;
 layout(binding = 4) readonly buffer CallerB { real b[]; };
 layout(binding = 5) readonly buffer CallerX { real x[]; };
 
-shared uint greatest_here;
+#define WPL_TYPE real
+#include "warpline/workgroup.glsl"
 
 void main() {
-    if (gl_LocalInvocationIndex == 0) greatest_here = 0;
-    barrier();
-    uint greatest = 0;
-    for (uint i = gl_GlobalInvocationID.x; i < pitch;
-         i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
+    const uint stride = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
+    const real scale = b_scale();
+    real bb = 0;
+    for (uint i = gl_GlobalInvocationID.x; i < pitch; i += stride) {
         const bool present = i < csr.rows;
         const real value = present ? b[caller_b + i] : 0;
-        greatest = max(greatest, magnitude_words(value).x);
+        precise real scaled = value * scale;
+        bb += scaled * scaled;
         work[vector_start(X) + i] = present && warm_start ? x[caller_x + i] : 0;
         work[vector_start(B) + i] = value;
         work[vector_start(P) + i] = 0;
@@ -27,7 +30,6 @@ void main() {
         work[vector_start(Q) + i] = 0;
         work[vector_start(DIAGONAL) + i] = 1;
     }
-    atomicMax(greatest_here, greatest);
-    barrier();
-    if (gl_LocalInvocationIndex == 0) atomicMax(greatest_b, greatest_here);
+    bb = wpl_workgroup_reduce(bb);
+    if (gl_LocalInvocationIndex == 0) work[update_sum(0, gl_WorkGroupID.x)] = bb;
 }

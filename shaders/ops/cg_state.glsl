@@ -6,7 +6,8 @@
 // state has two copies, so that none reads what another is writing.
 //
 // Only z = r / diagonal is stored, not r. It is scaled so that the sums start near 1, and neither
-// overflow nor vanish whatever the units of A and b.
+// overflow nor vanish whatever the units of A and b. Every other iteration leaves x alone, and the
+// next makes up for that, which saves a twentieth of the traffic.
 #include "csr_matrix.glsl"
 
 const uint CONVERGED = 0, ITERATION_LIMIT = 1, STALLED = 2, BREAKDOWN = 3, BAD_DIAGONAL = 4,
@@ -18,6 +19,8 @@ struct State {
     float residual; // at the last check
     bool restarted;
     real rz, beta;
+    real bb;
+    real arrears;          // the multiple of p that x still lacks
     real goal;             // the r . r at which to check
     real r_scale, z_scale; // r times the first is of b's size, 1; z has both as factors
 };
@@ -32,8 +35,8 @@ layout(binding = 3) buffer Header {
 layout(push_constant) uniform Push {
     Csr csr;
     uint multiply_groups, update_groups;
-    uint first_sum;           // p . q, then r . z, r . r and b . b, for each workgroup
-    uint first_vector, pitch; // the vectors are padded with zeros to whole packs
+    uint first_sum;                         // for each workgroup: p . q, then r . z and r . r
+    uint first_vector, pitch;               // the vectors are padded with zeros to whole packs
     uint caller_b, caller_x, caller_report; // where these start in their bindings
     uint max_iterations;
     float tolerance, acceptable; // the residual aimed at, and the worst to settle for
@@ -46,8 +49,13 @@ uint update_sum(uint which, uint group) {
     return first_sum + multiply_groups + which * update_groups + group;
 }
 
+// Brings b's greatest value near 1.
+real b_scale() {
+    return 1 / from_high_word(clamp(greatest_b, EXPONENT_UNIT, INFINITY_WORD - 3 * EXPONENT_UNIT));
+}
+
 #ifdef F64
-#define real3 dvec3
+#define real2 dvec2
 #else
-#define real3 vec3
+#define real2 vec2
 #endif

@@ -31,6 +31,6 @@ void main() {
     // A cut out of range is a fault that csr_tile.glsl will see.
     if (tile == 0 && offset_of(0) != 0) cut = uvec2(~0u);
     if (tile == csr.tiles && offset_of(csr.rows) != csr.entries) cut = uvec2(~0u);
-    cuts[csr.first_cut + tile] = Cut(cut.x, cut.y, 0, 0);
+    cuts[csr.first_cut + tile] = Cut(cut, 0, 0);
     if (tile == 0) work_words[FAULT_WORD] = 0;
 }

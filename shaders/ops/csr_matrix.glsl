@@ -10,7 +10,7 @@ layout(binding = 1) readonly buffer Indices { uint indices[]; };
 layout(binding = 2) readonly buffer Values { real values[]; };
 
 struct Cut {
-    uint row, entry;
+    uvec2 start;           // row and entry
     uint arrivals, unused; // how many pieces are ready of the split row that ends in this tile
 };
 

@@ -1,10 +1,10 @@
 // y = A x. With STAGED, for devices with four bindings, both vectors lie in the work buffer, and
 // csr_report.comp passes a fault on.
+
 // variant: f32
 // variant: f64 -DF64
 // variant: staged_f32 -DSTAGED
 // variant: staged_f64 -DSTAGED -DF64
-// subgroups: optional
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "csr_matrix.glsl"
@@ -33,4 +33,4 @@ void take_fault(uint fault) { atomicOr(faults[FAULT_WORD], fault); }
 #undef y
 #include "csr_tile.glsl"
 
-void main() { sum_tiles(tile_bounds(gl_WorkGroupID.x)); }
+void main() { sum_tiles(start_tiles()); }

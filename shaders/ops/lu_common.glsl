@@ -6,15 +6,9 @@ uint element(uvec4 matrix, uint batch, uint row, uint column) {
     return matrix.x + row * matrix.y + column * matrix.z + batch * matrix.w;
 }
 
-struct Divisor {
-    real value, reciprocal;
-};
-
-Divisor divisor(real value) { return Divisor(value, is_divisor(value) ? 1 / value : 0); }
-
 // The correction makes x / x exactly 1, so that equal rows cancel and are seen to be singular.
-real divide(real x, Divisor by) {
-    precise real rough = x * by.reciprocal;
-    precise real quotient = fma(fma(-rough, by.value, x), by.reciprocal, rough);
+real divide(real x, real by) {
+    precise real reciprocal = 1 / by, rough = x * reciprocal;
+    precise real quotient = fma(fma(-rough, by, x), reciprocal, rough);
     return quotient;
 }

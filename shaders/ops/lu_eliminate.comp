@@ -5,6 +5,7 @@
 // repeated work runs on multiprocessors that would be idle, and a leaf costs a single launch.
 //
 // No row moves. A pivot row is copied to U and then zeroed, which keeps it out of all later steps.
+
 // variant: f32
 // variant: f64 -DF64
 // subgroups: optional
@@ -13,10 +14,11 @@
 #include "lu_panel.glsl"
 
 layout(local_size_x_id = 0) in;
-layout(constant_id = 1) const uint ROWS = 1; // of each invocation
-layout(constant_id = 2) const uint LEAF = 4; // columns
+layout(constant_id = 1) const uint ROW_PACKS = 1; // of rows, for each invocation
+layout(constant_id = 2) const uint LEAF = 4;      // columns
 
 layout(binding = 1) buffer Panel { real panel[]; };
+layout(binding = 1) buffer PanelPacks { pack panel_packs[]; };
 layout(binding = 2) writeonly buffer Moves { uint moves[]; };
 
 const uint TEAM = gl_WorkGroupSize.x;
@@ -25,81 +27,100 @@ const uint TEAM = gl_WorkGroupSize.x;
 // The leaf's columns shift left at each step, so the pivot's is always the first, and the loop need
 // not be unrolled. The column that is taken along stays last.
 const uint SPAN = LEAF + 1, ALONG = SPAN - 1, SPAN_PACKS = (SPAN + PACK - 1) / PACK;
-real rows[ROWS * SPAN];
+pack columns[SPAN * ROW_PACKS];
 shared pack pivot_row[SPAN_PACKS];
 
-uint row_index(uint r) { return r * TEAM + gl_LocalInvocationIndex; }
+#define entry(row, slot) columns[(slot)*ROW_PACKS + (row) / PACK][(row) % PACK]
+
+// Rows past the end are the column's last pack, which is zeros.
+uint own_pack(uint p) { return min(p * TEAM + gl_LocalInvocationIndex, pitch / PACK - 1); }
 
 void load_column(uint slot, uint column) {
-    const uint start = column_start(column) + gl_LocalInvocationIndex;
-    [[unroll]] for (uint r = 0; r < ROWS; r++) {
-        rows[r * SPAN + slot] =
-            row_index(r) < height && column < width ? panel[start + r * TEAM] : 0;
+    const uint start = column_start(min(column, width - 1)) / PACK;
+    [[unroll]] for (uint p = 0; p < ROW_PACKS; p++) {
+        columns[slot * ROW_PACKS + p] = panel_packs[start + own_pack(p)];
     }
 }
 
-void retire_row(uint r) {
-    [[unroll]] for (uint p = 0; p < SPAN_PACKS; p++) {
-        pack values = pack(0);
-        [[unroll]] for (uint j = 0; j < PACK; j++) {
-            if (p * PACK + j >= SPAN) continue;
-            values[j] = rows[r * SPAN + p * PACK + j];
-            rows[r * SPAN + p * PACK + j] = 0;
-        }
-        pivot_row[p] = values;
+void retire(uint row) {
+    [[unroll]] for (uint slot = 0; slot < SPAN; slot++) {
+        pivot_row[slot / PACK][slot % PACK] = entry(row, slot);
+        entry(row, slot) = 0;
     }
+}
+
+// Retires the first of this invocation's rows whose magnitude is `greatest`, and returns its index.
+uint retire_greatest(real greatest) {
+    uint best = 0;
+    [[unroll]] for (uint row = ROW_PACKS * PACK; row > 0; row--) {
+        if (abs(entry(row - 1, 0)) == greatest) best = row - 1;
+    }
+    [[unroll]] for (uint p = 0; p < ROW_PACKS; p++) {
+        [[dont_flatten]] if (p == best / PACK) {
+            [[unroll]] for (uint j = 0; j < PACK; j++) {
+                [[dont_flatten]] if (j == best % PACK) retire(p * PACK + j);
+            }
+        }
+    }
+    return min(own_pack(best / PACK) * PACK + best % PACK, height - 1);
 }
 
 void choose_pivot(uint column) {
-    real greatest = abs(rows[0]);
-    [[unroll]] for (uint r = 1; r < ROWS; r++) greatest = max(greatest, abs(rows[r * SPAN]));
+    pack magnitudes = abs(columns[0]);
+    [[unroll]] for (uint p = 1; p < ROW_PACKS; p++) magnitudes = max(magnitudes, abs(columns[p]));
+    const real greatest =
+        max(max(magnitudes[0], magnitudes[1]), max(magnitudes[PACK - 2], magnitudes[PACK - 1]));
     if (holds_pivot(magnitude_words(greatest))) {
-        uint best = 0;
-        [[unroll]] for (uint r = ROWS; r > 0; r--) {
-            if (abs(rows[(r - 1) * SPAN]) == greatest) best = r - 1;
-        }
-        [[unroll]] for (uint r = 0; r < ROWS; r++) {
-            if (r == best) retire_row(r);
-        }
-        if (gl_WorkGroupID.x == 0) moves[source_entry(column)] = min(row_index(best), height - 1);
+        const uint row = retire_greatest(greatest);
+        if (gl_WorkGroupID.x == 0) moves[source_entry(column)] = row;
     }
     barrier();
 }
 
+// Of L, a column; of U, the leaf's part of a row.
+void store_factors(uint column, uint leaf_end, real reciprocal) {
+    [[unroll]] for (uint p = 0; p < ROW_PACKS; p++) {
+        panel_packs[lower_start(column) / PACK + own_pack(p)] = columns[p] * reciprocal;
+    }
+    const uint j = gl_LocalInvocationIndex;
+    if (column + j < leaf_end)
+        panel[upper_start(column) + column + j] = pivot_row[j / PACK][j % PACK];
+}
+
 void main() {
     const uint along = leaf + LEAF + gl_WorkGroupID.x, leaf_end = min(leaf + LEAF, width);
-    [[unroll]] for (uint j = 0; j < LEAF; j++) load_column(j, leaf + j);
+    [[unroll]] for (uint slot = 0; slot < LEAF; slot++) load_column(slot, leaf + slot);
     load_column(ALONG, along);
+    begin_pivots();
 
-    [[dont_unroll]] for (uint column = leaf; column < leaf_end; column++) {
-        choose_pivot(column);
-        real u[SPAN];
-        [[unroll]] for (uint j = 0; j < SPAN; j++) u[j] = pivot_row[j / PACK][j % PACK];
-
-        const Divisor pivot = divisor(u[0]);
+    // Invocation j keeps U's value in the leaf's row j, and in the column that is taken along.
+    real upper = 0;
+    [[dont_unroll]] for (uint step = 0; step < leaf_end - leaf; step++) {
+        choose_pivot(leaf + step);
+        pack u[SPAN_PACKS];
+        [[unroll]] for (uint p = 0; p < SPAN_PACKS; p++) u[p] = pivot_row[p];
+        const real reciprocal = 1 / u[0].x, u_along = u[ALONG / PACK][ALONG % PACK];
+        if (step == gl_LocalInvocationIndex) upper = u_along;
         // The workgroups take turns at storing what all of them know.
-        const bool stores = gl_WorkGroupID.x == min(column - leaf, gl_NumWorkGroups.x - 1);
-        const uint lower = lower_start(column) + gl_LocalInvocationIndex;
-        [[unroll]] for (uint r = 0; r < ROWS; r++) {
-            const uint row = r * SPAN;
-            const real factor = divide(rows[row], pivot);
-            if (stores && row_index(r) < height) panel[lower + r * TEAM] = factor;
-            [[unroll]] for (uint j = 1; j < LEAF; j++) rows[row + j - 1] =
-                rows[row + j] - factor * u[j];
-            rows[row + ALONG] -= factor * u[ALONG];
+        [[dont_flatten]] if (gl_WorkGroupID.x == min(step, gl_NumWorkGroups.x - 1)) {
+            store_factors(leaf + step, leaf_end, reciprocal);
         }
 
-        const uint j = gl_LocalInvocationIndex;
-        if (stores && column + j < leaf_end) {
-            panel[upper_start(column) + column + j] = pivot_row[j / PACK][j % PACK];
+        [[unroll]] for (uint p = 0; p < ROW_PACKS; p++) {
+            const pack factors = columns[p] * reciprocal;
+            [[unroll]] for (uint slot = 1; slot < LEAF; slot++) {
+                const uint at = slot * ROW_PACKS + p;
+                columns[at - ROW_PACKS] = columns[at] - factors * u[slot / PACK][slot % PACK];
+            }
+            columns[ALONG * ROW_PACKS + p] -= factors * u_along;
         }
-        if (j == 0 && along < width) panel[upper_start(column) + along] = u[ALONG];
-        if (TEAM <= 128) barrier(); // a lone subgroup finds its next pivot without one
+        if (!pivots_pass_barrier()) barrier();
     }
 
     if (along >= width) return;
-    const uint start = column_start(along) + gl_LocalInvocationIndex;
-    [[unroll]] for (uint r = 0; r < ROWS; r++) {
-        if (row_index(r) < height) panel[start + r * TEAM] = rows[r * SPAN + ALONG];
+    if (gl_LocalInvocationIndex < LEAF)
+        panel[upper_start(leaf + gl_LocalInvocationIndex) + along] = upper;
+    [[unroll]] for (uint p = 0; p < ROW_PACKS; p++) {
+        panel_packs[column_start(along) / PACK + own_pack(p)] = columns[ALONG * ROW_PACKS + p];
     }
 }

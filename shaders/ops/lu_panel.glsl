@@ -1,6 +1,6 @@
 // A panel is the `width` columns being factored, from the diagonal down: `height` rows. Its
 // workspace holds, for each batch, the columns as they are updated, then the columns of L, then the
-// rows of U. Columns are `pitch` apart, and keep the rows in their old order.
+// rows of U. Columns keep the rows in their old order, and end in at least a pack of zeros.
 #include "lu_common.glsl"
 
 layout(push_constant) uniform Push {
@@ -14,7 +14,8 @@ layout(push_constant) uniform Push {
 #define batch_index gl_WorkGroupID.z
 
 uint column_start(uint column) {
-    return batch_index * width * (2 * pitch + width) + column * pitch;
+    const uint batch_packs = (width * (2 * pitch + width) + PACK - 1) / PACK;
+    return batch_index * batch_packs * PACK + column * pitch;
 }
 uint lower_start(uint column) { return column_start(width + column); }
 uint upper_start(uint row) { return column_start(2 * width) + row * width; }

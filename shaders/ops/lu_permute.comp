@@ -1,4 +1,5 @@
 // Row i of the result is row permutation[i] of the source; without PERMUTE it is row i.
+
 // variant: f32
 // variant: f64 -DF64
 #version 450

@@ -3,7 +3,7 @@
 //     bool holds_pivot(uvec2 key)
 //
 // is true for exactly one invocation of each team, whose key is the greatest. The whole workgroup
-// makes the call, and passes a barrier before the next.
+// makes the call, and passes a barrier before the next. It calls begin_pivots() first.
 
 shared uvec2 pivot_keys[gl_WorkGroupSize.x];
 
@@ -32,6 +32,16 @@ bool wins_by_scan(uvec2 key) {
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_vote : require
 
+uint lane_rank, lane_count; // subgroups may be partly filled
+
+void begin_pivots() {
+    lane_rank = subgroupBallotExclusiveBitCount(subgroupBallot(true));
+    lane_count = subgroupBallotBitCount(subgroupBallot(true));
+}
+
+// A lone subgroup finds its pivot without one.
+bool pivots_pass_barrier() { return gl_NumSubgroups > 1; }
+
 bool holds_pivot(uvec2 key) {
     if (TEAM < gl_WorkGroupSize.x) return wins_by_scan(key);
 
@@ -45,14 +55,16 @@ bool holds_pivot(uvec2 key) {
 
     if (candidate) pivot_keys[gl_SubgroupID] = best;
     barrier();
-    const uvec4 lanes = subgroupBallot(true);
-    bool beaten = false;
-    [[dont_unroll]] for (uint rival = subgroupBallotExclusiveBitCount(lanes);
-                         rival < gl_NumSubgroups; rival += subgroupBallotBitCount(lanes)) {
-        if (is_beaten(best, gl_SubgroupID, rival)) beaten = true;
+    bool beaten = is_beaten(best, gl_SubgroupID, min(lane_rank, gl_NumSubgroups - 1));
+    if (lane_count < gl_NumSubgroups) {
+        [[dont_unroll]] for (uint rival = lane_rank; rival < gl_NumSubgroups; rival += lane_count) {
+            if (is_beaten(best, gl_SubgroupID, rival)) beaten = true;
+        }
     }
     return !subgroupAny(beaten) && candidate;
 }
 #else
+void begin_pivots() {}
+bool pivots_pass_barrier() { return true; }
 bool holds_pivot(uvec2 key) { return wins_by_scan(key); }
 #endif

@@ -1,5 +1,6 @@
 // Once a panel is eliminated: finds where the rows go that its pivot rows push out of the top,
 // brings the permutation up to date, and checks the pivots. An invocation has one of the top rows.
+
 // variant: f32
 // variant: f64 -DF64
 #version 450

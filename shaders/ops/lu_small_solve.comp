@@ -1,5 +1,6 @@
 // Permutes and substitutes, forwards and back, in one launch: for small matrices and few columns.
 // An invocation has one unknown.
+
 // variant: f32
 // variant: f64 -DF64
 #version 450
@@ -30,12 +31,12 @@ void main() {
     const uint origin = present ? min(permutation[first_index + batch * n + lane], n - 1) : 0;
     real held[TEAM];
     [[unroll]] for (uint i = 0; i < TEAM; i++) {
-        held[i] = present && i < n ? factors[element(lu, batch, i, lane)] : 0;
+        held[i] = factors[element(lu, min(batch, batches - 1), min(i, n - 1), min(lane, n - 1))];
     }
     [[unroll]] for (uint i = 0; i < TEAM; i++) tile[(top + i) * PITCH + lane] = held[i];
     barrier();
 
-    const Divisor diagonal = divisor(tile[self * PITCH + lane]);
+    const real diagonal = tile[self * PITCH + lane];
     for (uint column = 0; column < columns; column++) {
         real x = present ? values[element(b, batch, origin, column)] : 0;
         for (uint step = 0; step < n; step++) {

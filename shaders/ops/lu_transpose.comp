@@ -1,4 +1,5 @@
 // Copies a panel to its workspace or, with BACK, the columns of L from there to the matrix.
+
 // variant: f32
 // variant: f64 -DF64
 #version 450
@@ -26,8 +27,8 @@ uint in_matrix(uvec2 at) { return element(a, batch_index, corner + at.x, corner 
 void main() {
     real held[SIDE / SWEEP];
     [[unroll]] for (uint i = 0; i < SIDE / SWEEP; i++) {
-        const uvec2 at = place(i, BACK);
-        held[i] = !exists(at) ? 0 : BACK ? panel[lower_start(at.y) + at.x] : values[in_matrix(at)];
+        const uvec2 at = min(place(i, BACK), uvec2(height, width) - 1);
+        held[i] = BACK ? panel[lower_start(at.y) + at.x] : values[in_matrix(at)];
     }
     [[unroll]] for (uint i = 0; i < SIDE / SWEEP; i++) {
         tile[gl_LocalInvocationID.y + i * SWEEP][gl_LocalInvocationID.x] = held[i];
@@ -37,6 +38,6 @@ void main() {
         const uvec2 at = place(i, !BACK);
         const real value = tile[gl_LocalInvocationID.x][gl_LocalInvocationID.y + i * SWEEP];
         if (exists(at) && BACK) values[in_matrix(at)] = value;
-        if (exists(at) && !BACK) panel[column_start(at.y) + at.x] = value;
+        if (at.y < width && !BACK) panel[column_start(at.y) + at.x] = exists(at) ? value : 0;
     }
 }

@@ -1,6 +1,7 @@
 // Solves T X = B in place for a lower triangle of at most BLOCK rows. An upper triangle is a lower
 // one read backwards. An invocation keeps a slab of one column in registers. Slab by slab, its
 // owners solve their small triangle, and those below subtract its share.
+
 // variant: f32
 // variant: f64 -DF64
 #version 450
@@ -20,63 +21,74 @@ layout(push_constant) uniform Push {
     uint rows, columns;
 };
 
-shared real band[BLOCK][SLAB]; // the columns of T that belong to one slab
-shared real solved[SLAB][STRIP];
+const uint SLAB_PACKS = SLAB / PACK, SHARE = SLAB * SLAB_PACKS / STRIP;
+shared pack band[BLOCK * SLAB_PACKS]; // the columns of T that belong to one slab
+shared pack solved[SLAB_PACKS][STRIP];
 
-// The band is fetched a turn ahead. Rows past the end are the identity's.
-const uint SHARE = SLAB * SLAB / STRIP;
-real next_band[SHARE];
+pack next_band[SHARE]; // fetched a turn ahead
+pack x[SLAB_PACKS];
 
-uvec2 band_place(uint i) {
-    const uint cell = i * STRIP + gl_LocalInvocationID.x;
-    return uvec2(gl_LocalInvocationID.y * SLAB + cell / SLAB, cell % SLAB);
+#define unknown(i) x[(i) / PACK][(i) % PACK]
+
+uint band_cell(uint i) {
+    return (gl_LocalInvocationID.y * SHARE + i) * STRIP + gl_LocalInvocationID.x;
 }
 
+// Places past the edge repeat it. They feed only rows that are never stored.
 void fetch_band(uint top) {
     [[unroll]] for (uint i = 0; i < SHARE; i++) {
-        const uvec2 at = band_place(i) + uvec2(0, top);
-        const bool stored = at.x < rows && at.y <= at.x;
-        next_band[i] =
-            stored ? factors[element(t, gl_WorkGroupID.z, at.x, at.y)] : real(at.x == at.y);
+        const uint cell = band_cell(i), left = top + cell % SLAB_PACKS * PACK;
+        const uint start = element(t, gl_WorkGroupID.z, min(cell / SLAB_PACKS, rows - 1), 0);
+        [[unroll]] for (uint j = 0; j < PACK; j++) {
+            next_band[i][j] = factors[start + min(left + j, rows - 1) * t.z];
+        }
+    }
+}
+
+void solve_slab(uint own_top) {
+    [[unroll]] for (uint i = 0; i < SLAB; i++) {
+        [[unroll]] for (uint p = 0; p < SLAB_PACKS; p++) {
+            const pack row = band[(own_top + i) * SLAB_PACKS + p];
+            [[unroll]] for (uint j = 0; j < PACK; j++) {
+                if (p * PACK + j < i) unknown(i) -= row[j] * x[p][j];
+                if (p * PACK + j == i && !UNIT_DIAGONAL) unknown(i) = divide(unknown(i), row[j]);
+            }
+        }
+    }
+    [[unroll]] for (uint p = 0; p < SLAB_PACKS; p++) solved[p][gl_LocalInvocationID.x] = x[p];
+}
+
+void subtract_solved(uint own_top) {
+    [[dont_unroll]] for (uint p = 0; p < SLAB_PACKS; p++) {
+        const pack known = solved[p][gl_LocalInvocationID.x];
+        [[unroll]] for (uint i = 0; i < SLAB; i++) {
+            const pack row = band[(own_top + i) * SLAB_PACKS + p];
+            [[unroll]] for (uint j = 0; j < PACK; j++) unknown(i) -= row[j] * known[j];
+        }
     }
 }
 
 void main() {
     const uint column = gl_GlobalInvocationID.x, own_top = gl_LocalInvocationID.y * SLAB;
-    real x[SLAB];
+    const uint start = element(b, gl_WorkGroupID.z, 0, min(column, columns - 1));
     [[unroll]] for (uint i = 0; i < SLAB; i++) {
-        const bool present = own_top + i < rows && column < columns;
-        x[i] = present ? values[element(b, gl_WorkGroupID.z, own_top + i, column)] : 0;
+        unknown(i) = values[start + min(own_top + i, rows - 1) * b.y];
     }
     fetch_band(0);
 
     [[dont_unroll]] for (uint top = 0; top < rows; top += SLAB) {
-        [[unroll]] for (uint i = 0; i < SHARE; i++) band[band_place(i).x][band_place(i).y] =
-            next_band[i];
+        [[unroll]] for (uint i = 0; i < SHARE; i++) band[band_cell(i)] = next_band[i];
         barrier();
         fetch_band(top + SLAB);
-        if (own_top == top) {
-            [[unroll]] for (uint i = 0; i < SLAB; i++) {
-                [[unroll]] for (uint j = 0; j < SLAB; j++) {
-                    if (j < i) x[i] -= band[own_top + i][j] * x[j];
-                }
-                if (!UNIT_DIAGONAL) x[i] = divide(x[i], divisor(band[own_top + i][i]));
-            }
-            [[unroll]] for (uint i = 0; i < SLAB; i++) solved[i][gl_LocalInvocationID.x] = x[i];
-        }
+        if (own_top == top) solve_slab(own_top);
         barrier();
-        if (own_top > top) {
-            real known[SLAB];
-            [[unroll]] for (uint j = 0; j < SLAB; j++) known[j] = solved[j][gl_LocalInvocationID.x];
-            [[unroll]] for (uint i = 0; i < SLAB; i++) {
-                [[unroll]] for (uint j = 0; j < SLAB; j++) x[i] -= band[own_top + i][j] * known[j];
-            }
-        }
+        if (own_top > top) subtract_solved(own_top);
         barrier();
     }
 
-    [[unroll]] for (uint i = 0; i < SLAB; i++) {
-        const bool present = own_top + i < rows && column < columns;
-        if (present) values[element(b, gl_WorkGroupID.z, own_top + i, column)] = x[i];
+    if (column >= columns) return;
+    uint at = start + own_top * b.y;
+    [[unroll]] for (uint i = 0; i < SLAB; i++, at += b.y) {
+        if (own_top + i < rows) values[at] = unknown(i);
     }
 }

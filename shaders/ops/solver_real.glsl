@@ -3,16 +3,10 @@
 
 // Magnitudes order as magnitude_words does, the high one first, with NaN above infinity.
 #ifdef F64
-#define real_bits uvec2
-#define to_bits unpackDouble2x32
-#define from_bits packDouble2x32
 uvec2 magnitude_words(real x) { return unpackDouble2x32(x).yx & uvec2(0x7fffffffu, ~0u); }
 real from_high_word(uint word) { return packDouble2x32(uvec2(0, word)); }
 const uint EXPONENT_UNIT = 1u << 20;
 #else
-#define real_bits uint
-#define to_bits floatBitsToUint
-#define from_bits uintBitsToFloat
 uvec2 magnitude_words(real x) { return uvec2(floatBitsToUint(x) & 0x7fffffffu, 0); }
 real from_high_word(uint word) { return uintBitsToFloat(word); }
 const uint EXPONENT_UNIT = 1u << 23;

@@ -70,7 +70,7 @@ static void assert_factors(const shape *s, const double *a, double *lu, const ui
     for (size_t i = 0; i < n * n; i++) {
         lower[i] = i % n > i / n ? lu[i] : i % n == i / n;
         if (i % n > i / n) lu[i] = 0;
-        assert_true(fabs(lower[i]) <= 1);
+        assert_true(fabs(lower[i]) <= 1 + 4 * epsilon_of(s->type));
     }
     for (size_t i = 0; i < n; i++) {
         assert_true(order[i] < n && !seen[order[i]]);

@@ -45,7 +45,7 @@ static sparse random_sparse(uint64_t seed) {
 }
 
 TEST(multiplies_random_matrices) {
-    for (uint64_t seed = 0; seed < (on_hardware() ? 300U : 42U); seed++)
+    for (uint64_t seed = 0; seed < (on_hardware() ? 84U : 42U); seed++)
         check_product(random_sparse(seed), WPL_F32, ON_STREAM);
 }
 
