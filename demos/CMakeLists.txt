@@ -1,6 +1,10 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEMO_LIBRARIES REQUIRED IMPORTED_TARGET jansson popt stb)
 find_package(OpenMP REQUIRED COMPONENTS C)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # By name: with its path, CMake warns for each program if another prefix has a libgomp too.
+    set_property(TARGET OpenMP::OpenMP_C PROPERTY INTERFACE_LINK_LIBRARIES gomp)
+endif()
 
 # All of the program but main, so that the tests can link it too. Each folder adds its part.
 add_library(warpline_demos STATIC)

@@ -23,3 +23,5 @@ warpline_example(vulkan_sprites warpline_example_guest
 warpline_example(gl_postprocess warpline_example_support neon.comp)
 warpline_embed_texts(example_gl_postprocess gl_scene ${shaders}
     ${shaders}/gl_scene.vert ${shaders}/gl_scene.frag)
+warpline_example(saxpy_2005 PkgConfig::EXAMPLE_LIBRARIES)
+warpline_embed_texts(example_saxpy_2005 saxpy_2005 ${shaders} ${shaders}/saxpy_2005.frag)

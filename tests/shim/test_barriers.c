@@ -103,9 +103,16 @@ static chain open_chain(const wpl_device_desc *desc) {
     return c;
 }
 
+/* Across submissions, recent layers miss a chain of two barriers if the second is like one that
+ * came before the first. The model judges those. */
+static void on_message(const char *message, void *user) {
+    if (!strstr(message, "vkQueueSubmit(): WRITE_AFTER_READ")) gpu_desc().on_message(message, user);
+}
+
 static void judge_random_chains(bool minimum_profile) {
     wpl_device_desc desc = gpu_desc();
     desc.minimum_profile = minimum_profile;
+    desc.on_message = on_message;
     chain c = open_chain(&desc);
     uint64_t commands = 0, barriers = 0;
     for (uint64_t seed = 0; seed < 50; seed++) {

@@ -13,7 +13,8 @@ static uint64_t allocations;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the linker's names */
 #define COUNTED(name, parameters, arguments)                                                       \
-    void *__real_##name parameters, *__wrap_##name parameters;                                     \
+    void *__real_##name parameters;                                                                \
+    WPL_API void *__wrap_##name parameters;                                                        \
     void *__wrap_##name parameters {                                                               \
         allocations++;                                                                             \
         return __real_##name arguments;                                                            \
