@@ -42,10 +42,20 @@ void wpl_emit_barrier(wpl_recording *recording, wpl_barrier barrier) {
 }
 
 void wpl_emit_host_barrier(wpl_recording *recording) {
-    if (!recording->host_writers) return;
-    emit_memory_barrier(
-        recording, wpl_scope_of(recording->host_writers & recording->stages),
-        (wpl_scope){VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT, VK_ACCESS_HOST_WRITE_BIT});
+    const wpl_scope host = {VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT,
+                            VK_ACCESS_HOST_WRITE_BIT};
+    wpl_scope writers = wpl_scope_of(recording->host_writers & recording->stages);
+    if (!writers.stages) return;
+    if (recording->receipt) {
+        const wpl_scope transfer = wpl_scope_of(1 << WPL_STAGE_TRANSFER);
+        emit_memory_barrier(recording, writers,
+                            (wpl_scope){host.stages | transfer.stages, host.reads, host.writes});
+        *wpl_receipt_of(recording) = 0;
+        recording->device->vk.vkCmdFillBuffer(recording->commands, recording->receipt->handle, 0,
+                                              sizeof(uint32_t), 1);
+        writers = transfer;
+    }
+    emit_memory_barrier(recording, writers, host);
 }
 
 static wpl_result bind_set(wpl_recording *recording, const wpl_program *program, uint32_t set,

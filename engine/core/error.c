@@ -4,6 +4,7 @@
 
 static _Thread_local struct {
     wpl_result code;
+    bool muted;
     bool passed_on; /* the message already tells of a NULL that followed from it */
     char message[WPL_MESSAGE_SIZE];
 } last;
@@ -12,7 +13,10 @@ const char *wpl_last_error(void) { return last.message; }
 
 wpl_result wpl_last_result(void) { return last.code; }
 
+void wpl_mute_errors(bool muted) { last.muted = muted; }
+
 wpl_result wpl_fail_with(wpl_result code, const char *prefix, const char *format, va_list values) {
+    if (last.muted) return code;
     char message[WPL_MESSAGE_SIZE]; /* the values may point into the last message */
     const int start = prefix ? snprintf(message, sizeof message, "%.200s: ", prefix) : 0;
     vsnprintf(message + start, sizeof message - (size_t)start, format, values);

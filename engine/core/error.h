@@ -12,6 +12,9 @@ enum { WPL_MESSAGE_SIZE = 4096 };
 wpl_result wpl_fail_with(wpl_result code, const char *prefix, const char *format, va_list values)
     WPL_PRINTF(3, 0);
 
+/* While set, this thread's failures leave its last error alone: for asking what may well fail. */
+void wpl_mute_errors(bool muted);
+
 /* For a handle that is NULL. If a failure came before, it is the likely cause and stays. */
 wpl_result wpl_fail_null(const char *name);
 

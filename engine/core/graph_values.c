@@ -45,9 +45,12 @@ static wpl_result find_uses(wpl_graph *graph, const char *name, wpl_variable *va
     for (size_t i = 0; i < graph->nodes.count; i++) {
         wpl_variable_use use = {.node = &graph->nodes.items[i]};
         const wpl_dispatch *dispatch = &use.node->command.as.dispatch;
-        if (!in_scope(use.node, slash ? name : NULL, slash ? (size_t)(slash - name) : 0) ||
-            wpl_kernel_resolve(dispatch->kernel, slash ? slash + 1 : name, &use.target) != WPL_OK)
-            continue;
+        if (!in_scope(use.node, slash ? name : NULL, slash ? (size_t)(slash - name) : 0)) continue;
+        wpl_mute_errors(true);
+        const wpl_result found =
+            wpl_resolve(dispatch->program, slash ? slash + 1 : name, &use.target);
+        wpl_mute_errors(false);
+        if (found != WPL_OK) continue;
         use.block = block_of(graph, dispatch, use.target.parameter);
         if (!use.block) continue;
         WPL_TRY(WPL_RESERVE(graph->trial, dispatch->program->value_size));

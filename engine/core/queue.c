@@ -1,4 +1,5 @@
 /* Streams on the engine's own queues: submitting, retiring, waiting, and order between them. */
+#include "pool.h"
 #include "stream.h"
 
 /* Blocking in the driver costs some 25 us more than polling, which short work would feel. */
@@ -26,6 +27,8 @@ static void retire_through(wpl_stream *stream, uint64_t position) {
         work->in_flight--;
         work->staged_bytes -= done->staged_bytes;
         stream->hazards.finished = done->end;
+        /* A wait may succeed on a lost device, whose memory then holds stale bytes. */
+        if (done->host_writers && !*wpl_receipt_of(done)) stream->device->lost = true;
         shelve(stream, done, !stream->device->lost);
     }
     if (!work->oldest && !has_unsubmitted(stream))
@@ -47,6 +50,8 @@ static wpl_result create_recording(wpl_stream *stream, wpl_recording *recording)
     const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     if (stream->on_queue.queue->transfers_only) recording->stages = 1 << WPL_STAGE_TRANSFER;
     if (stream->on_queue.queue->can_profile) recording->timings.queue = stream->on_queue.queue;
+    recording->receipt = wpl_pool_take(stream->device, WPL_MEMORY_HOST, sizeof(uint32_t), NULL);
+    if (!recording->receipt) return wpl_last_result();
     WPL_TRY(WPL_CREATE(stream->device, vkCreateFence, &fence, recording->fence));
     return wpl_recording_allocate_commands(recording, stream->on_queue.queue->family,
                                            VK_COMMAND_BUFFER_LEVEL_PRIMARY);

@@ -22,6 +22,7 @@ void wpl_recording_destroy(wpl_recording *recording) {
         device->vk.vkDestroyDescriptorPool(device->handle, recording->descriptor_pools.items[i],
                                            NULL);
     wpl_recording_retire(recording, false);
+    if (recording->receipt) wpl_release(&recording->receipt->resource.object);
     wpl_timings_free(device, &recording->timings);
     free(recording->descriptor_pools.items);
     free(recording->tasks.items);

@@ -27,10 +27,15 @@ typedef struct wpl_recording {
     /* Where the command buffer is the engine's own. */
     VkCommandPool command_pool;
     VkFence fence;
-    uint64_t end; /* the stream's position when it was submitted */
+    wpl_buffer *receipt; /* a word that the GPU sets last, if the host will read what it wrote */
+    uint64_t end;        /* the stream's position when it was submitted */
     uint32_t waiters;
     struct wpl_recording *next;
 } wpl_recording;
+
+static inline volatile uint32_t *wpl_receipt_of(const wpl_recording *recording) {
+    return (volatile uint32_t *)wpl_buffer_bytes(recording->receipt);
+}
 
 wpl_recording *wpl_recording_create(wpl_device *device);
 
@@ -76,7 +81,8 @@ static inline wpl_result wpl_emit(wpl_recording *recording, const wpl_command *c
                                    : wpl_emit_untimed(recording, command);
 }
 
-/* A fence alone does not make writes visible to the host. */
+/* A fence alone does not make writes visible to the host. Also signs the receipt, if there is one.
+ */
 void wpl_emit_host_barrier(wpl_recording *recording);
 
 #endif

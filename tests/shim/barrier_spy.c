@@ -22,6 +22,7 @@ static struct {
     object bound;
     spy_mischief mischief;
     uint32_t barriers_seen;
+    bool in_receipt;
 } spy;
 
 /* Drivers reuse handles, so whatever notes a new object starts from `fresh`. */
@@ -143,7 +144,14 @@ static VKAPI_ATTR void VKAPI_CALL barrier(VkCommandBuffer commands, VkPipelineSt
                                           const VkImageMemoryBarrier *images) {
     (void)buffers, (void)images;
     assert_true(flags == 0 && memory_count == 1 && buffer_count == 0 && image_count == 0);
-    if (++spy.barriers_seen != spy.mischief.drop_barrier)
+    /* The engine follows its barrier to the host with a fill of its own and a second barrier, to
+     * prove that the device was not lost. That receipt is no part of the work. */
+    const bool ends_receipt = spy.in_receipt;
+    spy.in_receipt = to == (VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT);
+    if (spy.in_receipt) to = VK_PIPELINE_STAGE_HOST_BIT;
+    if (ends_receipt)
+        shim.real.vkCmdPipelineBarrier(commands, from, to, 0, 1, memory, 0, NULL, 0, NULL);
+    else if (++spy.barriers_seen != spy.mischief.drop_barrier)
         record_barrier(commands, from, to, memory);
 }
 
@@ -205,7 +213,7 @@ static VKAPI_ATTR void VKAPI_CALL copy(VkCommandBuffer commands, VkBuffer from, 
 static VKAPI_ATTR void VKAPI_CALL fill(VkCommandBuffer commands, VkBuffer buffer,
                                        VkDeviceSize offset, VkDeviceSize size, uint32_t word) {
     const model_access access = transfer(buffer, offset, size, VK_ACCESS_TRANSFER_WRITE_BIT);
-    note_command(commands, &access, 1);
+    if (!spy.in_receipt) note_command(commands, &access, 1);
     shim.real.vkCmdFillBuffer(commands, buffer, offset, size, word);
 }
 

@@ -27,6 +27,28 @@
     SHIM_CREATE(X, vkCreateQueryPool, VkQueryPoolCreateInfo, VkQueryPool) \
     SHIM_CREATE(X, vkCreateFence, VkFenceCreateInfo, VkFence) \
     SHIM_CREATE(X, vkCreateSemaphore, VkSemaphoreCreateInfo, VkSemaphore) \
+    SHIM_CREATE(X, vkCreateSampler, VkSamplerCreateInfo, VkSampler) \
+    SHIM_CREATE(X, vkCreatePipelineCache, VkPipelineCacheCreateInfo, VkPipelineCache) \
+    SHIM_CREATE(X, vkCreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout) \
+    SHIM_CREATE(X, vkCreateDescriptorSetLayout, VkDescriptorSetLayoutCreateInfo, VkDescriptorSetLayout) \
+    X(vkCreateInstance, (const VkInstanceCreateInfo *i, const VkAllocationCallbacks *a, VkInstance *h), \
+        (i, a, h)) \
+    X(vkEnumeratePhysicalDevices, (VkInstance i, uint32_t *n, VkPhysicalDevice *g), (i, n, g)) \
+    X(vkEnumerateDeviceExtensionProperties, (VkPhysicalDevice g, const char *l, uint32_t *n, \
+        VkExtensionProperties *e), (g, l, n, e)) \
+    X(vkCreateDevice, (VkPhysicalDevice g, const VkDeviceCreateInfo *i, const VkAllocationCallbacks *a, \
+        VkDevice *d), (g, i, a, d)) \
+    X(vkAllocateCommandBuffers, (VkDevice d, const VkCommandBufferAllocateInfo *i, VkCommandBuffer *c), \
+        (d, i, c)) \
+    X(vkAllocateDescriptorSets, (VkDevice d, const VkDescriptorSetAllocateInfo *i, VkDescriptorSet *s), \
+        (d, i, s)) \
+    X(vkBeginCommandBuffer, (VkCommandBuffer c, const VkCommandBufferBeginInfo *i), (c, i)) \
+    X(vkEndCommandBuffer, (VkCommandBuffer c), (c)) \
+    X(vkResetCommandPool, (VkDevice d, VkCommandPool p, VkCommandPoolResetFlags f), (d, p, f)) \
+    X(vkResetFences, (VkDevice d, uint32_t n, const VkFence *f), (d, n, f)) \
+    X(vkBindImageMemory, (VkDevice d, VkImage i, VkDeviceMemory m, VkDeviceSize o), (d, i, m, o)) \
+    X(vkGetQueryPoolResults, (VkDevice d, VkQueryPool p, uint32_t first, uint32_t n, size_t size, \
+        void *data, VkDeviceSize stride, VkQueryResultFlags f), (d, p, first, n, size, data, stride, f)) \
     X(vkCreateComputePipelines, (VkDevice d, VkPipelineCache c, uint32_t n, \
         const VkComputePipelineCreateInfo *i, const VkAllocationCallbacks *a, VkPipeline *p), \
         (d, c, n, i, a, p)) \
@@ -44,6 +66,13 @@
     X(vkGetPhysicalDeviceProperties, (VkPhysicalDevice g, VkPhysicalDeviceProperties *p), (g, p)) \
     X(vkGetPhysicalDeviceProperties2, (VkPhysicalDevice g, VkPhysicalDeviceProperties2 *p), (g, p)) \
     X(vkGetPhysicalDeviceFeatures2, (VkPhysicalDevice g, VkPhysicalDeviceFeatures2 *f), (g, f)) \
+    X(vkGetPhysicalDeviceMemoryProperties, (VkPhysicalDevice g, VkPhysicalDeviceMemoryProperties *m), \
+        (g, m)) \
+    X(vkGetPhysicalDeviceQueueFamilyProperties, (VkPhysicalDevice g, uint32_t *n, \
+        VkQueueFamilyProperties *f), (g, n, f)) \
+    X(vkGetBufferMemoryRequirements, (VkDevice d, VkBuffer b, VkMemoryRequirements *r), (d, b, r)) \
+    X(vkGetImageMemoryRequirements, (VkDevice d, VkImage i, VkMemoryRequirements *r), (d, i, r)) \
+    X(vkGetDeviceQueue, (VkDevice d, uint32_t family, uint32_t index, VkQueue *q), (d, family, index, q)) \
     X(vkUpdateDescriptorSets, (VkDevice d, uint32_t n, const VkWriteDescriptorSet *w, uint32_t m, \
         const VkCopyDescriptorSet *c), (d, n, w, m, c)) \
     X(vkCmdBindPipeline, (VkCommandBuffer c, VkPipelineBindPoint b, VkPipeline p), (c, b, p)) \
