@@ -54,9 +54,12 @@ bool platform_replace(const char *from, const char *to) {
 
 unsigned long platform_process_id(void) { return GetCurrentProcessId(); }
 
+void platform_sleep(unsigned milliseconds) { Sleep(milliseconds); }
+
 #else
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 platform_file_kind platform_kind_of(const char *path) {
@@ -113,5 +116,7 @@ bool platform_link(const char *path, const char *second) { return link(path, sec
 bool platform_replace(const char *from, const char *to) { return rename(from, to) == 0; }
 
 unsigned long platform_process_id(void) { return (unsigned long)getpid(); }
+
+void platform_sleep(unsigned milliseconds) { poll(NULL, 0, (int)milliseconds); }
 
 #endif

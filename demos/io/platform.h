@@ -44,4 +44,6 @@ bool platform_replace(const char *from, const char *to);
 
 unsigned long platform_process_id(void);
 
+void platform_sleep(unsigned milliseconds);
+
 #endif

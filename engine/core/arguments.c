@@ -1,4 +1,5 @@
 /* Matches a launch's arguments to a kernel's parameters. This is on every launch's path. */
+#include "debug.h"
 #include "layout.h"
 #include "resolve.h"
 
@@ -189,6 +190,10 @@ wpl_result wpl_match_arguments(const wpl_program *program, const wpl_arg *args, 
     if (program->push_size) clear_block(&state, 0, program->push_size);
     memset(match->bindings, 0, program->binding_count * sizeof *match->bindings);
     match->address_count = 0;
+    if (program->debug) {
+        match->bindings[program->debug->parameter] = &program->debug->argument;
+        state.bound = (uint64_t)1 << program->debug->parameter;
+    }
     for (size_t i = 0; i < count; i++)
         if (args[i].kind != WPL_ARG_NONE) WPL_TRY(match_argument(&state, &args[i], i));
     return check_complete(&state);

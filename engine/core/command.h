@@ -23,6 +23,18 @@ typedef struct wpl_engine_block {
     void *user;
 } wpl_engine_block;
 
+/* A launch as it was asked for. */
+typedef struct wpl_call {
+    wpl_grid grid;
+    const wpl_arg *args;
+    size_t count;
+    const wpl_program *newest;        /* the first to try */
+    const uint32_t *fixed_group_size; /* where its groups were counted for good; or NULL */
+} wpl_call;
+
+/* Records it with the newest of the kernel's programs that suits it. */
+wpl_result wpl_launch_call(wpl_stream *stream, wpl_kernel *kernel, const wpl_call *call);
+
 typedef struct wpl_dispatch {
     wpl_kernel *kernel;
     const wpl_program *program;
@@ -33,6 +45,7 @@ typedef struct wpl_dispatch {
     uint32_t groups[3];
     VkBuffer indirect; /* overrides the groups */
     uint64_t indirect_offset;
+    const wpl_call *call; /* of a watched kernel only */
 } wpl_dispatch;
 
 /* What the host does once a recording is over. `ran` is false if it never reached the GPU's end. */

@@ -73,7 +73,9 @@ static wpl_result generate(const wpl_glsl *glsl, glslang_program_t *program, int
                            wpl_code *code) {
     if (!glslang_program_link(program, messages))
         return fail_with_log(glsl, glslang_program_get_info_log(program));
-    glslang_spv_options_t options = {.disable_optimizer = true}; /* every driver has its own */
+    /* Every driver has an optimizer of its own. */
+    glslang_spv_options_t options = {.generate_debug_info = glsl->with_lines,
+                                     .disable_optimizer = true};
     glslang_program_SPIRV_generate_with_options(program, GLSLANG_STAGE_COMPUTE, &options);
     code->word_count = glslang_program_SPIRV_get_size(program);
     if (code->word_count == 0)

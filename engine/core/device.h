@@ -29,7 +29,6 @@ struct wpl_device {
     void (*lock_queue)(void *user), (*unlock_queue)(void *user);
     void *queue_user;
     atomic_bool lost;
-    bool has_statistics;
 
     wpl_queue queues[WPL_MAX_QUEUES]; /* the first is the default stream's */
     uint32_t queue_count;

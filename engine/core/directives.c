@@ -35,7 +35,7 @@ static void read_code(wpl_line *line, char *code, size_t size) {
             at = skip_comment(at, line);
             c = ' ';
         } else {
-            quoted ^= c == '"';
+            quoted ^= c == '"' && (at == line->start || at[-1] != '\\');
             at++;
         }
         if (c == '\t' || c == '\v' || c == '\f') c = ' ';

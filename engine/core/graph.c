@@ -13,6 +13,7 @@ static void destroy_graph(wpl_object *object) {
     if (graph->gates) wpl_release(&graph->gates->resource.object);
     if (graph->first_gates) wpl_release(&graph->first_gates->resource.object);
     if (graph->frame) wpl_release(&graph->frame->resource.object);
+    wpl_graph_free_calls(graph);
     wpl_recording_destroy(graph->holdings);
     for (size_t i = 0; i < graph->nodes.count; i++) free(graph->nodes.items[i].command.accesses);
     for (size_t i = 0; i < graph->variables.count; i++) {
@@ -61,6 +62,7 @@ wpl_result wpl_graph_append(wpl_stream *capture, const wpl_command *command, wpl
     const size_t blocks = dispatch ? dispatch->block_count * sizeof(wpl_engine_block) : 0;
     const size_t values = dispatch ? dispatch->program->value_size : 0;
 
+    if (dispatch && dispatch->call) WPL_TRY(wpl_graph_keep_call(graph, dispatch));
     WPL_TRY(WPL_RESERVE(graph->nodes, 1));
     uint8_t *cursor = wpl_allocate(accesses + descriptors + blocks + values);
     if (!cursor) return WPL_ERROR_MEMORY;

@@ -40,6 +40,11 @@ typedef struct wpl_variable {
     WPL_ARRAY(wpl_variable_use) uses;
 } wpl_variable;
 
+typedef struct wpl_watched {
+    wpl_kernel *kernel;
+    const wpl_program *newest; /* when it was captured */
+} wpl_watched;
+
 struct wpl_graph {
     wpl_object object;
     WPL_ARRAY(wpl_node) nodes;
@@ -60,6 +65,12 @@ struct wpl_graph {
     wpl_graph *gated;
     wpl_buffer *gates, *first_gates; /* these three are the gated graph's */
     uint32_t gate_count;
+
+    struct {
+        WPL_ARRAY(wpl_watched) kernels;
+        WPL_ARRAY(wpl_object *) held;
+        wpl_heap heap; /* holds the nodes' calls */
+    } reload;
 };
 
 /* graph.c */
@@ -68,6 +79,15 @@ wpl_result wpl_graph_append(wpl_stream *capture, const wpl_command *command, wpl
 /* Captures a node of another graph again, as `command`. */
 wpl_result wpl_graph_recapture(wpl_stream *capture, const wpl_graph *graph, const wpl_node *node,
                                const wpl_command *command);
+
+/* graph_values.c. Where the graph keeps a node's block; NULL if it was not given by value. */
+uint8_t *wpl_graph_block(const wpl_graph *graph, const wpl_dispatch *dispatch,
+                         const wpl_parameter *parameter);
+
+/* graph_reload.c. The first replaces dispatch->call by a copy that lasts. */
+wpl_result wpl_graph_keep_call(wpl_graph *graph, wpl_dispatch *dispatch);
+void wpl_graph_free_calls(wpl_graph *graph);
+wpl_result wpl_graph_refresh(wpl_graph *graph);
 
 /* replay.c. A replay is the three steps in turn; the middle one may be repeated. */
 wpl_result wpl_graph_bake(wpl_graph *graph);

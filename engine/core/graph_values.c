@@ -12,8 +12,7 @@ static bool in_scope(const wpl_node *node, const char *scope, size_t length) {
     return strlen(label) == length && memcmp(label, scope, length) == 0;
 }
 
-/* Where the graph keeps the target's block; NULL if it was not given by value. */
-static uint8_t *block_of(const wpl_graph *graph, const wpl_dispatch *dispatch,
+uint8_t *wpl_graph_block(const wpl_graph *graph, const wpl_dispatch *dispatch,
                          const wpl_parameter *parameter) {
     if (parameter->kind == WPL_PARAMETER_PUSH_BLOCK) return dispatch->values;
     for (uint32_t i = 0; i < dispatch->block_count; i++) {
@@ -51,7 +50,7 @@ static wpl_result find_uses(wpl_graph *graph, const char *name, wpl_variable *va
             wpl_resolve(dispatch->program, slash ? slash + 1 : name, &use.target);
         wpl_mute_errors(false);
         if (found != WPL_OK) continue;
-        use.block = block_of(graph, dispatch, use.target.parameter);
+        use.block = wpl_graph_block(graph, dispatch, use.target.parameter);
         if (!use.block) continue;
         WPL_TRY(WPL_RESERVE(graph->trial, dispatch->program->value_size));
         WPL_TRY(WPL_RESERVE(variable->uses, 1));

@@ -11,6 +11,7 @@ typedef union wpl_heap_block {
 
 void *wpl_heap_allocate(wpl_heap *heap, size_t size) {
     block *added = wpl_allocate(sizeof *added + size);
+    heap->failed |= !added;
     if (!added) return NULL;
     added->previous = heap->last;
     heap->last = added;
@@ -41,6 +42,10 @@ char *wpl_heap_print(wpl_heap *heap, const char *format, ...) {
     if (text) vsnprintf(text, size, format, values);
     va_end(values);
     return text;
+}
+
+const char *wpl_heap_copy_text(wpl_heap *heap, const char *text) {
+    return text ? wpl_heap_print(heap, "%s", text) : NULL;
 }
 
 wpl_result wpl_text_add(wpl_text *text, const char *bytes, size_t size) {

@@ -7,11 +7,13 @@
 /* All zero is an empty heap. */
 typedef struct wpl_heap {
     union wpl_heap_block *last;
+    bool failed; /* some allocation has, so a run of copies needs one check */
 } wpl_heap;
 
 /* Zeroed memory, or NULL with the error set. */
 void *wpl_heap_allocate(wpl_heap *heap, size_t size);
 char *wpl_heap_print(wpl_heap *heap, const char *format, ...) WPL_PRINTF(2, 3);
+const char *wpl_heap_copy_text(wpl_heap *heap, const char *text); /* NULL stays NULL */
 void wpl_heap_free(wpl_heap *heap);
 
 /* Bytes with a zero after them, once anything has been added; free(text.items) ends one. */

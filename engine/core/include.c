@@ -23,6 +23,7 @@ typedef struct expander {
     wpl_glsl *glsl;
     WPL_ARRAY(taken_guard) guards;
     uint32_t branch_depth, includes;
+    bool names_allowed; /* in #line */
 } expander;
 
 typedef struct open_file {
@@ -35,6 +36,16 @@ typedef struct open_file {
 } open_file;
 
 static wpl_result expand(expander *state, open_file *file);
+
+/* glslang writes a file into the SPIR-V only if it has a name, so there its number is one. */
+static wpl_result mark_line(expander *state, const open_file *file) {
+    wpl_text *out = &state->glsl->text;
+    const char *quote = state->glsl->with_lines ? "\"" : "";
+    if (*quote && !state->names_allowed)
+        WPL_TRY(wpl_text_print(out, "#extension GL_GOOGLE_cpp_style_line_directive : enable\n"));
+    state->names_allowed = true;
+    return wpl_text_print(out, "#line %u %s%u%s\n", file->line, quote, file->number, quote);
+}
 
 static wpl_result add_problem(wpl_glsl *glsl, const char *problem) {
     if (!problem) return WPL_ERROR_MEMORY;
@@ -82,7 +93,7 @@ static wpl_result expand_guarded(expander *state, open_file *file, const char *m
     guard->branch_depth = state->branch_depth;
 
     if (once) WPL_TRY(wpl_text_print(&glsl->text, "#ifndef %s\n#define %s\n", macro, macro));
-    WPL_TRY(wpl_text_print(&glsl->text, "#line 1 %u\n", file->number));
+    WPL_TRY(mark_line(state, file));
     state->branch_depth += !sure;
     WPL_TRY(expand(state, file));
     if (!sure) end_branch(state);
@@ -125,7 +136,7 @@ static wpl_result splice(expander *state, open_file *file) {
     WPL_TRY(number_file(glsl, file));
     file->guarded = *macro && !once;
     if (*macro) return expand_guarded(state, file, macro, once);
-    WPL_TRY(wpl_text_print(&glsl->text, "#line 1 %u\n", file->number));
+    WPL_TRY(mark_line(state, file));
     return expand(state, file);
 }
 
@@ -146,7 +157,7 @@ static wpl_result include(expander *state, const open_file *includer, char *oper
 
     open_file file = {.includer = includer, .line = 1, .depth = includer->depth + 1};
     const char *problem = NULL;
-    wpl_result result = wpl_find_include(state->desc, &includer->source, name, quoted, &glsl->heap,
+    wpl_result result = wpl_find_include(state->desc, &includer->source, name, quoted, glsl,
                                          &file.source, &problem);
     if (result == WPL_OK) result = problem ? add_problem(glsl, problem) : splice(state, &file);
     free(file.source.storage.items);
@@ -173,6 +184,20 @@ static bool follow_directive(expander *state, open_file *file, const wpl_line *l
     return !opens;
 }
 
+/* glslang's C interface reads the text twice, and undoes a string's escapes each time. */
+static wpl_result copy_line(wpl_text *out, const wpl_line *line) {
+    const char *at = line->start;
+    for (const char *slash; (slash = memchr(at, '\\', (size_t)(line->end - at))); at = slash + 1) {
+        WPL_TRY(wpl_text_add(out, at, (size_t)(slash + 1 - at)));
+        if (slash[1] == '\\' || slash[1] == '"')
+            WPL_TRY(wpl_text_print(out, "\\\\%c", *++slash));
+        else if (slash[1] != '\r' && slash[1] != '\n')
+            WPL_TRY(wpl_text_add(out, "\\", 1));
+    }
+    WPL_TRY(wpl_text_add(out, at, (size_t)(line->end - at)));
+    return line->end[-1] == '\n' ? WPL_OK : wpl_text_add(out, "\n", 1);
+}
+
 static wpl_result expand(expander *state, open_file *file) {
     wpl_text *out = &state->glsl->text;
     wpl_line line;
@@ -182,17 +207,18 @@ static wpl_result expand(expander *state, open_file *file) {
                             file->line);
         /* A #line in a branch that is not taken is skipped, so each branch's end needs one. */
         bool renumber = follow_directive(state, file, &line) && file->has_spliced;
+        if (state->glsl->with_lines && strcmp(line.directive, "version") == 0)
+            renumber = file->has_spliced = true;
         if (strcmp(line.directive, "include") == 0) {
             WPL_TRY(include(state, file, line.operand));
             renumber = file->has_spliced = true;
         } else if (strcmp(line.directive, "pragma") == 0 && strcmp(line.operand, "once") == 0) {
             WPL_TRY(wpl_text_add(out, "\n", 1));
         } else {
-            WPL_TRY(wpl_text_add(out, line.start, (size_t)(line.end - line.start)));
-            if (line.end[-1] != '\n') WPL_TRY(wpl_text_add(out, "\n", 1));
+            WPL_TRY(copy_line(out, &line));
         }
         file->line += line.breaks;
-        if (renumber) WPL_TRY(wpl_text_print(out, "#line %u %u\n", file->line, file->number));
+        if (renumber) WPL_TRY(mark_line(state, file));
         if (out->count > WPL_MAX_SOURCE_SIZE)
             return wpl_fail(WPL_ERROR_LIMIT, "with its includes, the GLSL is larger than %d MiB",
                             WPL_MAX_SOURCE_SIZE >> 20);

@@ -44,13 +44,13 @@ static bool find_text(const wpl_kernel_desc *desc, const char *name, wpl_found_t
 }
 
 /* Sets neither `found` nor `problem` where there is no such file. */
-static wpl_result try_file(wpl_heap *heap, const char *path, wpl_found_text *found,
+static wpl_result try_file(wpl_glsl *glsl, const char *path, wpl_found_text *found,
                            const char **problem) {
-    if (!path) return WPL_ERROR_MEMORY;
-    const int error = wpl_read_file(path, WPL_MAX_SOURCE_SIZE, &found->storage);
+    int error;
+    WPL_TRY(wpl_glsl_read(glsl, path, &found->storage, &error));
     if (error == ENOENT || error == ENOTDIR || error == EISDIR) return WPL_OK;
     if (error) {
-        *problem = wpl_heap_print(heap, "cannot read '%s': %s", path, strerror(error));
+        *problem = wpl_heap_print(&glsl->heap, "cannot read '%s': %s", path, strerror(error));
         return *problem ? WPL_OK : WPL_ERROR_MEMORY;
     }
     *found =
@@ -59,8 +59,9 @@ static wpl_result try_file(wpl_heap *heap, const char *path, wpl_found_text *fou
 }
 
 wpl_result wpl_find_include(const wpl_kernel_desc *desc, const wpl_found_text *from,
-                            const char *name, bool quoted, wpl_heap *heap, wpl_found_text *found,
+                            const char *name, bool quoted, wpl_glsl *glsl, wpl_found_text *found,
                             const char **problem) {
+    wpl_heap *heap = &glsl->heap;
     if (quoted && !from->is_file) {
         const char *beside = text_beside(heap, from->name, name);
         if (!beside) return WPL_ERROR_MEMORY;
@@ -71,11 +72,11 @@ wpl_result wpl_find_include(const wpl_kernel_desc *desc, const wpl_found_text *f
     const bool absolute = is_separator(name[0]) || (name[0] && name[1] == ':');
     const int beside = absolute || !from->is_file ? 0 : folder_length(from->name);
     if (quoted || absolute)
-        WPL_TRY(try_file(heap, wpl_heap_print(heap, "%.*s%s", beside, from->name, name), found,
+        WPL_TRY(try_file(glsl, wpl_heap_print(heap, "%.*s%s", beside, from->name, name), found,
                          problem));
     for (const char *const *dir = desc->include_dirs; dir && *dir; dir++)
         if (!found->text && !*problem)
-            WPL_TRY(try_file(heap, wpl_heap_print(heap, "%s/%s", **dir ? *dir : ".", name), found,
+            WPL_TRY(try_file(glsl, wpl_heap_print(heap, "%s/%s", **dir ? *dir : ".", name), found,
                              problem));
     if (found->text || *problem) return WPL_OK;
     *problem = wpl_heap_print(heap,

@@ -28,12 +28,17 @@ typedef struct wpl_program {
     uint8_t *needed_values;  /* non-zero for each byte of the values that the code loads */
     struct wpl_names *names; /* the resolver's */
     wpl_heap heap;           /* holds all that the program points to */
+
+    struct wpl_debug *debug;           /* NULL unless it asserts, prints or checks bounds */
+    bool has_statistics;               /* the driver can be asked about the pipeline */
+    const struct wpl_program *earlier; /* what it replaced at a reload */
 } wpl_program;
 
 struct wpl_kernel {
     wpl_object object;
     _Atomic(const wpl_program *) program;
-    bool shared; /* the device's own, which wpl_kernel_destroy leaves alone */
+    struct wpl_watch *watch; /* NULL unless it is reloaded */
+    bool shared;             /* the device's own, which wpl_kernel_destroy leaves alone */
 };
 
 /* Whether a description names one source, and holds no NULL that it should not. */
@@ -41,6 +46,21 @@ wpl_result wpl_check_kernel_desc(const wpl_kernel_desc *desc);
 
 /* wpl_kernel_create for the engine's own use: the one reference is the caller's to release. */
 wpl_kernel *wpl_kernel_build(wpl_device *device, const wpl_kernel_desc *desc);
+
+/* Builds a program from `desc`, and makes it the kernel's present one. */
+wpl_result wpl_kernel_add_program(wpl_kernel *kernel, const wpl_kernel_desc *desc);
+
+/* Who gets a kernel's messages. */
+typedef struct wpl_listener {
+    wpl_message_fn on_message; /* may be NULL */
+    void *user;
+} wpl_listener;
+
+wpl_listener wpl_listener_of(const wpl_device *device, const wpl_kernel_desc *desc);
+void wpl_tell(wpl_listener listener, const char *format, ...) WPL_PRINTF(2, 3);
+
+/* With their names and values. Check heap->failed afterwards. */
+const wpl_arg *wpl_copy_arguments(wpl_heap *heap, const wpl_arg *args, size_t count);
 
 /* wpl_kernel_resolve, without the label before the message. */
 wpl_result wpl_resolve(const wpl_program *program, const char *name, wpl_target *target);

@@ -1,5 +1,6 @@
 /* From a kernel, a grid and named arguments to one checked command. */
 #include "stream.h"
+#include "watch.h"
 
 #include <inttypes.h>
 
@@ -247,28 +248,53 @@ static wpl_result record_launch(launch *work) {
     return result;
 }
 
-static wpl_result build_and_record(wpl_stream *stream, wpl_kernel *kernel, const wpl_grid *grid,
-                                   const wpl_arg *args, size_t arg_count) {
-    const wpl_program *program = kernel->program;
+static wpl_result build(launch *work, wpl_kernel *kernel, const wpl_program *program,
+                        const wpl_call *call) {
+    wpl_stream *stream = work->stream;
+    if (call->fixed_group_size && memcmp(call->fixed_group_size, program->info.group_size,
+                                         sizeof program->info.group_size) != 0)
+        return wpl_fail(WPL_ERROR_ARGUMENT, "a repeat inside a graph keeps its workgroup size");
     WPL_TRY(WPL_RESERVE(stream->values, 2 * (size_t)program->value_size + 1));
     wpl_match match;
-    WPL_TRY(wpl_match_arguments(program, args, arg_count, &match, stream->values.items));
+    WPL_TRY(wpl_match_arguments(program, call->args, call->count, &match, stream->values.items));
 
+    work->command = (wpl_command){WPL_COMMAND_DISPATCH, work->accesses, .tasks = work->tasks};
+    wpl_dispatch *dispatch = &work->command.as.dispatch;
+    *dispatch = (wpl_dispatch){kernel,
+                               program,
+                               work->descriptors,
+                               stream->values.items,
+                               .blocks = work->blocks,
+                               .call = kernel->watch ? call : NULL};
+    memset(work->descriptors, 0, program->binding_count * sizeof *work->descriptors);
+    for (uint32_t i = 0; i < program->binding_count; i++) WPL_TRY(bind(work, i, match.bindings[i]));
+    for (uint32_t i = 0; i < match.address_count; i++)
+        WPL_TRY(pass_address(work, match.addresses[i].arg,
+                             dispatch->values + match.addresses[i].value_offset));
+    return call->grid.unit == WPL_GRID_INDIRECT ? take_groups_from_buffer(work, &call->grid)
+                                                : count_groups(work, &call->grid);
+}
+
+/* An edit that asks for more than the caller gives should not end a running program. */
+static wpl_result build_with_earlier(launch *work, wpl_kernel *kernel, const wpl_call *call) {
+    const wpl_result code = wpl_last_result();
+    char reason[WPL_MESSAGE_SIZE];
+    strcpy(reason, wpl_last_error());
+    const wpl_program *program = call->newest->earlier;
+    while (program && build(work, kernel, program, call) != WPL_OK) program = program->earlier;
+    wpl_fail(code, "%s", reason);
+    if (!program) return code;
+    wpl_watch_passed_over(kernel, call->newest);
+    return WPL_OK;
+}
+
+wpl_result wpl_launch_call(wpl_stream *stream, wpl_kernel *kernel, const wpl_call *call) {
     launch work; /* too large to clear at each launch */
     work.stream = stream;
     work.device = stream->device;
-    work.command = (wpl_command){WPL_COMMAND_DISPATCH, work.accesses, .tasks = work.tasks};
-    wpl_dispatch *dispatch = &work.command.as.dispatch;
-    *dispatch = (wpl_dispatch){kernel, program, work.descriptors, stream->values.items,
-                               .blocks = work.blocks};
-    memset(work.descriptors, 0, program->binding_count * sizeof *work.descriptors);
-    for (uint32_t i = 0; i < program->binding_count; i++)
-        WPL_TRY(bind(&work, i, match.bindings[i]));
-    for (uint32_t i = 0; i < match.address_count; i++)
-        WPL_TRY(pass_address(&work, match.addresses[i].arg,
-                             dispatch->values + match.addresses[i].value_offset));
-    WPL_TRY(grid->unit == WPL_GRID_INDIRECT ? take_groups_from_buffer(&work, grid)
-                                            : count_groups(&work, grid));
+    if (build(&work, kernel, call->newest, call) != WPL_OK)
+        WPL_TRY(build_with_earlier(&work, kernel, call));
+    const wpl_dispatch *dispatch = &work.command.as.dispatch;
     const bool runs =
         dispatch->indirect || (dispatch->groups[0] && dispatch->groups[1] && dispatch->groups[2]);
     return runs ? record_launch(&work) : WPL_OK;
@@ -278,9 +304,11 @@ wpl_result wpl_launch(wpl_stream *stream, wpl_kernel *kernel, wpl_grid grid, con
                       size_t arg_count) {
     WPL_TRY(wpl_stream_error(stream));
     WPL_TRY(wpl_keep(stream, wpl_check_handle(kernel, stream->device, "kernel")));
+    if (kernel->watch) wpl_kernel_refresh(kernel);
+    const wpl_call call = {grid, args, arg_count, kernel->program, NULL};
     const double start = wpl_call_begin(stream->device);
     wpl_result result = arg_count ? wpl_check_given(args, "args") : WPL_OK;
-    if (result == WPL_OK) result = build_and_record(stream, kernel, &grid, args, arg_count);
+    if (result == WPL_OK) result = wpl_launch_call(stream, kernel, &call);
     wpl_call_end(stream->device, "launch", kernel->object.label, start);
     if (result == WPL_OK) return WPL_OK;
     return wpl_keep(stream, wpl_fail(result, "%s: %s", kernel->object.label, wpl_last_error()));

@@ -90,7 +90,9 @@ static wpl_result check_subgroup_size(const wpl_device *device, const wpl_progra
 
 /* All that the driver's code for this pipeline depends on. */
 static wpl_digest pipeline_digest(const wpl_device *device, const wpl_kernel_desc *desc,
-                                  const wpl_spirv *module, const VkSpecializationInfo *constants) {
+                                  const wpl_spirv *module,
+                                  const VkComputePipelineCreateInfo *info) {
+    const VkSpecializationInfo *constants = info->stage.pSpecializationInfo;
     wpl_key key = wpl_cache_key(device, "pipeline");
     wpl_key_add(&key, device->properties.pipelineCacheUUID, VK_UUID_SIZE);
     wpl_key_add(&key, device->info.driver_uuid, sizeof device->info.driver_uuid);
@@ -100,7 +102,8 @@ static wpl_digest pipeline_digest(const wpl_device *device, const wpl_kernel_des
     wpl_key_add_number(&key, sizeof(void *));
     wpl_key_add_number(&key, (uint64_t)desc->subgroup_size << 1 | desc->unchecked);
     wpl_key_fold(&key, module->words, module->word_count * sizeof *module->words);
-    wpl_key_fold(&key, constants->pData, constants->dataSize);
+    wpl_key_add_number(&key, info->flags);
+    if (constants) wpl_key_fold(&key, constants->pData, constants->dataSize);
     return wpl_key_digest(&key);
 }
 
@@ -157,6 +160,8 @@ static wpl_result create_pipeline(wpl_device *device, const wpl_kernel_desc *des
         .layout = program->layout};
     if (desc->unchecked && device->info.has[WPL_FEATURE_PIPELINE_ROBUSTNESS])
         info.pNext = &unchecked;
+    program->has_statistics = device->profile && device->info.has[WPL_FEATURE_PIPELINE_STATISTICS];
+    if (program->has_statistics) info.flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
     if (desc->subgroup_size) {
         bool must_ask = false;
         WPL_TRY(check_subgroup_size(device, program, desc->subgroup_size, &must_ask));
@@ -169,7 +174,7 @@ static wpl_result create_pipeline(wpl_device *device, const wpl_kernel_desc *des
                                            .pCode = module->words};
     WPL_TRY(WPL_VK(device, vkCreateShaderModule, &code, NULL, &info.stage.module));
     const wpl_result result =
-        create_cached(device, &info, pipeline_digest(device, desc, module, constants), program);
+        create_cached(device, &info, pipeline_digest(device, desc, module, &info), program);
     device->vk.vkDestroyShaderModule(device->handle, info.stage.module, NULL);
     return result;
 }

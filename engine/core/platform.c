@@ -12,7 +12,7 @@
 #include <locale.h>
 #include <stdlib.h>
 
-enum { PATH_SIZE = 4096 };
+enum { PATH_SIZE = 4096, OLD_FILE_SECONDS = 3 };
 
 typedef struct job {
     void (*work)(void *context);
@@ -118,6 +118,23 @@ void wpl_remove_file(const char *path) { DeleteFileW(WIDE(path)); }
 
 void wpl_touch_file(const char *path) { _wutime(WIDE(path), NULL); }
 
+static uint64_t ticks_of(FILETIME time) {
+    return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
+}
+
+wpl_file_stamp wpl_stamp_file(const char *path) {
+    const uint64_t ticks_a_second = 10000000;
+    WIN32_FILE_ATTRIBUTE_DATA file;
+    if (!GetFileAttributesExW(WIDE(path), GetFileExInfoStandard, &file))
+        return (wpl_file_stamp){.is_old = true};
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    const uint64_t modified = ticks_of(file.ftLastWriteTime);
+    return (wpl_file_stamp){(uint64_t)file.nFileSizeHigh << 32 | file.nFileSizeLow, modified,
+                            ticks_of(file.ftCreationTime),
+                            modified + OLD_FILE_SECONDS * ticks_a_second < ticks_of(now)};
+}
+
 static void make_folder(const char *path) { CreateDirectoryW(WIDE(path), NULL); }
 
 void wpl_list_folder(const char *path, void (*visit)(const wpl_file_info *file, void *context),
@@ -128,9 +145,8 @@ void wpl_list_folder(const char *path, void (*visit)(const wpl_file_info *file, 
     const HANDLE search = FindFirstFileW(WIDE(pattern), &found);
     if (search == INVALID_HANDLE_VALUE) return;
     do {
-        const FILETIME time = found.ftLastWriteTime;
         wpl_file_info file = {.size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow,
-                              .modified = (int64_t)time.dwHighDateTime << 32 | time.dwLowDateTime};
+                              .modified = (int64_t)ticks_of(found.ftLastWriteTime)};
         if (!(found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) &&
             narrow(found.cFileName, file.name, sizeof file.name))
             visit(&file, context);
@@ -220,6 +236,14 @@ bool wpl_replace_file(const char *from, const char *to) { return rename(from, to
 void wpl_remove_file(const char *path) { unlink(path); }
 
 void wpl_touch_file(const char *path) { utimensat(AT_FDCWD, path, NULL, 0); }
+
+/* The time of the last change of status, which no program can set back. */
+wpl_file_stamp wpl_stamp_file(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) return (wpl_file_stamp){.is_old = true};
+    return (wpl_file_stamp){(uint64_t)status.st_size, (uint64_t)status.st_ctime, status.st_ino,
+                            status.st_ctime + OLD_FILE_SECONDS < time(NULL)};
+}
 
 /* What is cached there will run on the GPU, so only its owner may write it. */
 static void make_folder(const char *path) { mkdir(path, S_IRWXU); }

@@ -43,6 +43,14 @@ void wpl_remove_file(const char *path);
 void wpl_touch_file(const char *path);
 void wpl_make_folders(const char *path);
 
+/* What changes when a file is saved. All zero but for is_old where there is no such file. */
+typedef struct wpl_file_stamp {
+    uint64_t size, modified, identity;
+    bool is_old; /* by more than the 2 s in which the coarsest file systems count */
+} wpl_file_stamp;
+
+wpl_file_stamp wpl_stamp_file(const char *path);
+
 typedef struct wpl_file_info {
     char name[80];
     uint64_t size;

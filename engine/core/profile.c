@@ -110,17 +110,16 @@ wpl_result wpl_emit_timed(wpl_recording *recording, const wpl_command *command) 
 }
 
 /* Drivers name the figure differently: "Register Count", "VGPRs", "numUsedVgprs". */
-static uint32_t count_registers(wpl_device *device, VkPipeline pipeline) {
+static uint32_t count_registers(wpl_device *device, const wpl_program *program) {
     VkPipelineExecutableStatisticKHR statistics[32];
     uint32_t count = WPL_COUNT(statistics);
     for (uint32_t i = 0; i < count; i++)
         statistics[i] = (VkPipelineExecutableStatisticKHR){
             .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
     const VkPipelineExecutableInfoKHR first = {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, NULL,
-                                               pipeline, 0};
-    if (!device->has_statistics ||
-        device->vk.vkGetPipelineExecutableStatisticsKHR(device->handle, &first, &count,
-                                                        statistics) < 0)
+                                               program->pipeline, 0};
+    if (!program->has_statistics || device->vk.vkGetPipelineExecutableStatisticsKHR(
+                                        device->handle, &first, &count, statistics) < 0)
         return 0;
     for (const VkPipelineExecutableStatisticKHR *one = statistics; one < statistics + count; one++)
         if (one->format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR &&
@@ -143,7 +142,7 @@ static void add_to_totals(wpl_device *device, const wpl_timed_command *command, 
         snprintf(added->label, sizeof added->label, "%s", command->label);
         if (command->program) {
             added->shared_memory = command->program->info.shared_memory;
-            added->registers = count_registers(device, command->program->pipeline);
+            added->registers = count_registers(device, command->program);
         }
     }
     wpl_profile_row *row = &profile->rows.items[index];

@@ -59,6 +59,14 @@ static wpl_result capture_gated(wpl_stream *capture, const wpl_graph *launches, 
     command.as.dispatch.indirect_offset = sizeof(gate_table) + index * sizeof(gate);
     accesses[command.access_count++] = wpl_buffer_access(gates, command.as.dispatch.indirect_offset,
                                                          3 * WORD, WPL_STAGE_INDIRECT, false);
+    wpl_call gated_call; /* for a reload once the repeat is inside another graph */
+    if (command.as.dispatch.call) {
+        gated_call = *command.as.dispatch.call;
+        if (gated_call.grid.unit == WPL_GRID_THREADS)
+            gated_call.fixed_group_size = command.as.dispatch.program->info.group_size;
+        gated_call.grid = wpl_indirect(gates, command.as.dispatch.indirect_offset);
+        command.as.dispatch.call = &gated_call;
+    }
     return wpl_graph_recapture(capture, launches, node, &command);
 }
 
@@ -138,6 +146,7 @@ static wpl_result repeat(wpl_stream *stream, wpl_graph *body, const wpl_repeat_d
     if (desc->max_iterations == 0)
         return desc->iterations ? wpl_fill(stream, desc->iterations, 0, WORD, 0) : WPL_OK;
 
+    WPL_TRY(wpl_graph_refresh(body));
     WPL_TRY(make_gated(body));
     wpl_graph *gated = body->gated;
     WPL_TRY(wpl_copy(stream, gated->gates, 0, gated->first_gates, 0, WPL_WHOLE));

@@ -103,6 +103,7 @@ wpl_result wpl_replay_close(wpl_stream *stream, wpl_graph *graph) {
 static wpl_result replay(wpl_stream *stream, wpl_graph *graph) {
     WPL_TRY(wpl_stream_error(stream));
     WPL_TRY(wpl_check_handle(graph, stream->device, "graph"));
+    WPL_TRY(wpl_graph_refresh(graph));
     const double start = wpl_call_begin(stream->device);
     WPL_TRY(wpl_replay_open(stream, graph));
     WPL_TRY(wpl_replay_nodes(stream, graph));

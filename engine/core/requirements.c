@@ -135,8 +135,9 @@ static wpl_result check_instruction(const wpl_device *device, const wpl_spirv *m
         return lacks_feature(device, WPL_FEATURE_SUBGROUP_EXTENDED_TYPES);
     if (code == SpvOpExtension && device->info.vulkan_minor < 3 && !device->adopted &&
         strcmp((const char *)&op[1], "SPV_KHR_non_semantic_info") == 0)
-        return wpl_fail(WPL_ERROR_UNSUPPORTED, "it holds debugPrintfEXT or -gV information, which "
-                                               "needs Vulkan 1.3; compile it without");
+        return wpl_fail(
+            WPL_ERROR_UNSUPPORTED,
+            "it holds a debugger's information, which needs Vulkan 1.3; compile it without -gV");
     return WPL_OK;
 }
 
@@ -201,7 +202,8 @@ wpl_result wpl_check_program_limits(const wpl_device *device, const wpl_program 
         {sets, WPL_MIN(limits->descriptor_sets, WPL_MAX_SETS), "descriptor sets", "descriptor_sets",
          "use lower set numbers"},
         {counts[WPL_PARAMETER_STORAGE_BUFFER], limits->storage_buffers, "storage buffers",
-         "storage_buffers", fewer},
+         "storage_buffers",
+         program->debug ? "debugging takes one; turn it off, or pack some into one" : fewer},
         {counts[WPL_PARAMETER_UNIFORM_BUFFER], limits->uniform_buffers, "uniform blocks",
          "uniform_buffers", fewer},
         {counts[WPL_PARAMETER_STORAGE_IMAGE], limits->storage_images, "storage images",

@@ -94,6 +94,7 @@ void wpl_name_member(const wpl_program *program, const wpl_parameter *block,
 static wpl_result list_choices(const wpl_program *program, wpl_text *list) {
     for (uint32_t i = 0; i < program->info.parameter_count; i++) {
         const wpl_parameter *parameter = &program->info.parameters[i];
+        if (program->debug && strcmp(parameter->name, "wpl_debug") == 0) continue;
         const uint32_t count = holds_values(parameter) ? parameter->layout->member_count : 1;
         for (uint32_t member = 0; member < count; member++) {
             char name[256];

@@ -53,6 +53,11 @@ static wpl_digest describe(const wpl_kernel_desc *desc) {
     add_code(&key, desc);
     wpl_key_add_number(&key,
                        desc->subgroup_size * 4ULL + desc->unchecked * 2ULL + desc->reflect_only);
+    if (desc->debug || desc->watch || desc->on_message) {
+        wpl_key_add_number(&key, desc->debug * 2ULL + desc->watch);
+        wpl_key_add(&key, &desc->on_message, sizeof desc->on_message);
+        wpl_key_add(&key, &desc->user, sizeof desc->user);
+    }
     wpl_key_add_text(&key, desc->label);
     for (size_t i = 0; i < desc->constant_count; i++)
         if (desc->constants[i].kind != WPL_ARG_NONE) add_constant(&key, &desc->constants[i]);

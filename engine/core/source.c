@@ -1,15 +1,14 @@
 #include "source.h"
 
 #include "cache.h"
-#include "pipeline.h"
-
-#include <spirv-tools/libspirv.h>
+#include "spirv_tools.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 
-int wpl_read_file(const char *path, size_t limit, wpl_text *text) {
+static int read_all(const char *path, wpl_text *text) {
+    const size_t limit = WPL_MAX_SPIRV_SIZE;
     FILE *file = wpl_open_file(path, "rb");
     if (!file) return errno;
     int error = 0;
@@ -28,41 +27,37 @@ int wpl_read_file(const char *path, size_t limit, wpl_text *text) {
     return error;
 }
 
+wpl_digest wpl_read_file(const char *path, wpl_text *text, int *error) {
+    const int failure = read_all(path, text);
+    if (error) *error = failure;
+    return failure ? (wpl_digest){(uint64_t)failure, 0} : wpl_digest_of(text->items, text->count);
+}
+
+wpl_result wpl_glsl_read(wpl_glsl *glsl, const char *path, wpl_text *text, int *error) {
+    if (!path) return WPL_ERROR_MEMORY;
+    WPL_TRY(WPL_RESERVE(glsl->reads, 1));
+    const wpl_file_read read = {.path = path, .contents = wpl_read_file(path, text, error)};
+    if (*error == ENOMEM) return wpl_fail(WPL_ERROR_MEMORY, "out of host memory for '%s'", path);
+    for (size_t i = 0; i < glsl->reads.count; i++)
+        if (strcmp(glsl->reads.items[i].path, path) == 0) return WPL_OK;
+    glsl->reads.items[glsl->reads.count++] = read;
+    return WPL_OK;
+}
+
+void wpl_glsl_free(wpl_glsl *glsl) {
+    free(glsl->preamble.items);
+    free(glsl->text.items);
+    free(glsl->files.items);
+    free(glsl->problems.items);
+    free(glsl->reads.items);
+    wpl_heap_free(&glsl->heap);
+}
+
 static bool has_subgroups(const wpl_device *device) {
     const uint32_t needed = WPL_SUBGROUP_BASIC | WPL_SUBGROUP_VOTE | WPL_SUBGROUP_ARITHMETIC |
                             WPL_SUBGROUP_BALLOT | WPL_SUBGROUP_SHUFFLE |
                             WPL_SUBGROUP_SHUFFLE_RELATIVE;
     return (device->info.subgroup_operations & needed) == needed;
-}
-
-/* The SPIR-V's own version decides, so that one too new for the device is told so afterwards. */
-static spv_target_env environment_for(const wpl_device *device, const wpl_code *code) {
-    const uint32_t minor = WPL_MAX(code->words[1] >> 8 & 0xff, wpl_spirv_minor_version(device));
-    return minor >= 6 ? SPV_ENV_VULKAN_1_3 : minor >= 4 ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_1;
-}
-
-static wpl_result validate(const wpl_device *device, const wpl_code *code) {
-    const bool *has = device->info.has;
-    spv_context context = spvContextCreate(environment_for(device, code));
-    spv_validator_options options = spvValidatorOptionsCreate();
-    spvValidatorOptionsSetScalarBlockLayout(options, has[WPL_FEATURE_SCALAR_LAYOUT]);
-    spvValidatorOptionsSetWorkgroupScalarBlockLayout(options, has[WPL_FEATURE_SCALAR_LAYOUT]);
-    spvValidatorOptionsSetUniformBufferStandardLayout(options, has[WPL_FEATURE_UNIFORM_STD430]);
-    spvValidatorOptionsSetAllowLocalSizeId(options, true);
-    spv_const_binary_t binary = {code->words, code->word_count};
-    spv_diagnostic diagnostic = NULL;
-    wpl_result result = WPL_OK;
-    if (spvValidateWithOptions(context, options, &binary, &diagnostic) != SPV_SUCCESS) {
-        const char *reason = diagnostic ? diagnostic->error : "no reason given";
-        const bool scalar = !has[WPL_FEATURE_SCALAR_LAYOUT] && strstr(reason, "layout rules");
-        result = wpl_fail(WPL_ERROR_COMPILE, "the SPIR-V is not valid%s: %.*s",
-                          scalar ? " without the feature scalar_layout (use std430)" : "",
-                          (int)strcspn(reason, "\n"), reason);
-    }
-    spvDiagnosticDestroy(diagnostic);
-    spvValidatorOptionsDestroy(options);
-    spvContextDestroy(context);
-    return result;
 }
 
 static uint32_t swapped(uint32_t word) {
@@ -78,7 +73,8 @@ static bool is_spirv(const void *bytes, size_t size) {
 static wpl_result copy_spirv(const void *bytes, size_t size, wpl_code *code) {
     uint32_t *words = wpl_allocate(size);
     if (!words) return WPL_ERROR_MEMORY;
-    *code = (wpl_code){memcpy(words, bytes, size), size / sizeof *words, words};
+    code->words = code->owned = memcpy(words, bytes, size);
+    code->word_count = size / sizeof *words;
     if (words[0] != SpvMagicNumber)
         for (size_t i = 0; i < code->word_count; i++) words[i] = swapped(words[i]);
     return WPL_OK;
@@ -94,7 +90,7 @@ static bool load_cached(const wpl_device *device, wpl_digest name, wpl_code *cod
 
 static wpl_result validate_and_store(const wpl_device *device, wpl_digest name,
                                      const wpl_code *code) {
-    WPL_TRY(validate(device, code));
+    WPL_TRY(wpl_validate_spirv(device, code));
     wpl_cache_store(device, name, code->words, code->word_count * sizeof *code->words);
     return WPL_OK;
 }
@@ -137,6 +133,7 @@ static wpl_result write_preamble(const wpl_device *device, const wpl_kernel_desc
 /* The key is the text with its includes in place, so no change to one can go unnoticed. */
 static wpl_result compile_cached(wpl_device *device, const wpl_glsl *glsl, wpl_code *code) {
     wpl_key key = wpl_cache_key(device, wpl_compiler_version());
+    wpl_key_add_number(&key, glsl->with_lines);
     wpl_key_add_text(&key, glsl->preamble.items);
     wpl_key_fold(&key, glsl->text.items, glsl->text.count);
     const wpl_digest name = wpl_key_digest(&key);
@@ -148,16 +145,15 @@ static wpl_result compile_cached(wpl_device *device, const wpl_glsl *glsl, wpl_c
 static wpl_result load_glsl(wpl_device *device, const wpl_kernel_desc *desc, const char *text,
                             size_t size, wpl_code *code) {
     const char *name = desc->path ? desc->path : desc->label ? desc->label : "source";
-    wpl_glsl glsl = {0};
-    wpl_result result = write_preamble(device, desc, &glsl.preamble);
-    if (result == WPL_OK) result = wpl_expand_includes(desc, name, text, size, &glsl);
-    if (result == WPL_OK) result = compile_cached(device, &glsl, code);
-    free(glsl.preamble.items);
-    free(glsl.text.items);
-    free(glsl.files.items);
-    free(glsl.problems.items);
-    wpl_heap_free(&glsl.heap);
-    return result;
+    wpl_glsl *glsl = &code->glsl;
+    WPL_TRY(write_preamble(device, desc, &glsl->preamble));
+    WPL_TRY(wpl_expand_includes(desc, name, text, size, glsl));
+    if (desc->debug == WPL_DEBUG_BOUNDS || strstr(glsl->text.items, "debugPrintfEXT")) {
+        glsl->with_lines = true;
+        glsl->text.count = glsl->problems.count = 0;
+        WPL_TRY(wpl_expand_includes(desc, name, text, size, glsl));
+    }
+    return compile_cached(device, glsl, code);
 }
 
 static wpl_result refuse_defines(const wpl_kernel_desc *desc) {
@@ -168,25 +164,25 @@ static wpl_result refuse_defines(const wpl_kernel_desc *desc) {
                     desc->defines[0]);
 }
 
-static wpl_result load_file(wpl_device *device, const wpl_kernel_desc *desc, wpl_code *code) {
-    wpl_text file = {0};
-    const int error = wpl_read_file(desc->path, WPL_MAX_SPIRV_SIZE, &file);
-    wpl_result result;
-    if (error) {
-        result = wpl_fail(error == ENOMEM ? WPL_ERROR_MEMORY : WPL_ERROR_FILE,
-                          "cannot read '%s': %s", desc->path, strerror(error));
-    } else if (is_spirv(file.items, file.count)) {
-        result = refuse_defines(desc);
-        if (result == WPL_OK) result = load_spirv(device, file.items, file.count, code);
-    } else {
-        result = load_glsl(device, desc, file.items, file.count, code);
-    }
-    free(file.items);
-    return result;
+static wpl_result load_file(wpl_device *device, const wpl_kernel_desc *desc, wpl_text *file,
+                            wpl_code *code) {
+    int error;
+    WPL_TRY(
+        wpl_glsl_read(&code->glsl, wpl_heap_copy_text(&code->glsl.heap, desc->path), file, &error));
+    if (error) return wpl_fail(WPL_ERROR_FILE, "cannot read '%s': %s", desc->path, strerror(error));
+    if (!is_spirv(file->items, file->count))
+        return load_glsl(device, desc, file->items, file->count, code);
+    WPL_TRY(refuse_defines(desc));
+    return load_spirv(device, file->items, file->count, code);
 }
 
 wpl_result wpl_load_code(wpl_device *device, const wpl_kernel_desc *desc, wpl_code *code) {
-    if (desc->path) return load_file(device, desc, code);
+    if (desc->path) {
+        wpl_text file = {0};
+        const wpl_result result = load_file(device, desc, &file, code);
+        free(file.items);
+        return result;
+    }
     if (desc->source) return load_glsl(device, desc, desc->source, strlen(desc->source), code);
     WPL_TRY(refuse_defines(desc));
     if (desc->spirv) return load_spirv(device, desc->spirv, desc->spirv_size, code);

@@ -5,6 +5,7 @@
 /* Where an instruction that reflection looks up has its result id; 0 for any other. */
 static uint32_t result_position(const uint32_t *op, bool in_function) {
     const SpvOp code = wpl_opcode(op);
+    if (code == SpvOpString) return 1;
     if (code >= SpvOpTypeVoid && code <= SpvOpTypeFunction) return 1;
     if (code == SpvOpFunction) return 2;
     if (code >= SpvOpConstantTrue && code <= SpvOpSpecConstantOp) return 2;

@@ -77,3 +77,17 @@ wpl_result wpl_store_value(const wpl_target *target, const wpl_arg *arg, uint8_t
     if (arg->kind == WPL_ARG_BYTES) return store_bytes(layout, arg, to);
     return store_scalars(layout, arg, arg->as.array.data, arg->as.array.count, to);
 }
+
+const wpl_arg *wpl_copy_arguments(wpl_heap *heap, const wpl_arg *args, size_t count) {
+    wpl_arg *copy = wpl_heap_allocate(heap, count * sizeof *copy);
+    for (size_t i = 0; copy && i < count; i++) {
+        if (args[i].kind == WPL_ARG_NONE) continue;
+        copy[i] = args[i];
+        copy[i].name = wpl_heap_copy_text(heap, args[i].name);
+        if (args[i].kind < WPL_ARG_VALUES || !args[i].as.array.data) continue;
+        const size_t size = args[i].as.array.count * wpl_type_size(args[i].type);
+        void *data = wpl_heap_allocate(heap, size);
+        copy[i].as.array.data = data ? memcpy(data, args[i].as.array.data, size) : NULL;
+    }
+    return copy;
+}

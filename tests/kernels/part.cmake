@@ -1,1 +1,2 @@
 warpline_embed_kernels(test_kernel_sources kernels/answer.comp)
+warpline_embed_kernels(test_kernel_debugging kernels/checked.comp)

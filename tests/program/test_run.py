@@ -1,12 +1,16 @@
 """`warpline run` on shaders and files as users bring them."""
+import json
 import os
 import pathlib
+import signal
 import struct
+import subprocess
+import threading
 import unittest
 import zlib
 
 import numpy as np
-from program import SOURCE, ProgramTest
+from program import BUILD, SOURCE, ProgramTest
 
 KERNELS = SOURCE / "tests" / "program" / "kernels"
 SAXPY, PARTICLES, INVERT = (KERNELS / f"{name}.comp" for name in ("saxpy", "particles", "invert"))
@@ -221,6 +225,52 @@ class Failures(RunTest):
                               "uint s = 1, t = 0; for (; t < n && s != 0; t++) s = s * 5 ^ s >> 3 | 1; n = t;")
         done = self.run_kernel(kernel, "n=70000 --out n=n.npy", threads=1)
         self.assertEqual("cuts loops short" in done.stderr, np.load("n.npy") != 70000)
+
+
+class Tools(RunTest):
+    def test_prints_asserts_and_checks_bounds(self):
+        kernel = write_kernel("layout(binding = 0) buffer X { int x[]; };",
+                              'wpl_print("x is %d", x[i]); wpl_assert(x[i] != 7);',
+                              head="#include <warpline/debug.glsl>")
+        self.assertEqual(self.run_kernel(kernel, "x=4,5", threads=2).stdout, "x is 4\nx is 5\n")
+        self.refuses(kernel, "x=0,7 --out x=x.npy", "k.comp:5: assertion failed, in workgroup (1, 0, 0)")
+        self.assertFalse(os.path.exists("x.npy"))
+        self.assertEqual(self.run_kernel(kernel, "x=7 --debug off").stdout, "")
+        self.refuses(SAXPY, "a=1 x=1 y=1,2 --debug bounds", "saxpy.comp:9: out-of-range read of 'x'")
+        self.run_kernel(SAXPY, "a=1 x=1 y=1,2", status=1, says="x[1]", env={"WARPLINE_DEBUG": "bounds"})
+        self.run_kernel(SAXPY, "", status=1, says="it takes off,", env={"WARPLINE_DEBUG": "1"})
+
+    def test_profiles_and_traces(self):
+        done = self.run_kernel(SAXPY, "a=1 x=1 y=1 --repeat 3 --profile --trace t.json")
+        self.assertRegex(done.stdout, r"saxpy.comp +3 ")
+        trace = json.loads(pathlib.Path("t.json").read_text())
+        names = [event["name"] for event in (trace["traceEvents"] if "traceEvents" in trace else trace)]
+        self.assertEqual(names.count("saxpy.comp"), 3)
+        self.assertTrue(any(name.startswith("compile") for name in names))
+
+    @unittest.skipIf(os.name == "nt", "Windows has no SIGTERM to end it with")
+    def test_watches_from_a_broken_start(self):
+        def edit(text, says):
+            pathlib.Path("next").write_text(text)
+            os.replace("next", "n.glsl")
+            self.assertTrue(any(says in line for line in process.stderr), says)
+
+        kernel = write_kernel('layout(binding = 0) buffer O { int o; };\n#include "n.glsl"', "o = N;")
+        words = [BUILD / "warpline", "run", kernel, "--threads", "1", "--out", "o=o.npy", "--watch"]
+        with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
+            patience = threading.Timer(120, process.kill)
+            patience.start()
+            try:
+                self.assertTrue(any("failed; watching" in line for line in process.stderr))
+                edit("#define N 1", "done; watching")
+                edit("#error oops", "n.glsl:1: ")
+                self.assertEqual(np.load("o.npy"), 1)
+                edit("#define N 2", "done; watching")
+                self.assertEqual(np.load("o.npy"), 2)
+            finally:
+                patience.cancel()
+                process.send_signal(signal.SIGTERM)
+        self.assertEqual(process.returncode, 0)
 
 
 if __name__ == "__main__":

@@ -152,7 +152,7 @@ static int check_constants(const wpl_kernel *kernel, const char **words, size_t 
 
 static int run_inspect(const char **operands, size_t count) {
     if (count == 0) return cli_usage("inspect needs a kernel: a GLSL or SPIR-V file");
-    wpl_kernel *kernel = user_kernel_create(operands[0], operands + 1, count - 1, false);
+    wpl_kernel *kernel = user_kernel_create(user_kernel_desc(operands[0]), operands + 1, count - 1);
     if (!kernel) return cli_fail_engine();
     const wpl_kernel_info *info = wpl_kernel_get_info(kernel);
     int status = check_constants(kernel, operands + 1, count - 1);

@@ -1,27 +1,16 @@
+#include "cli/run/invocation.h"
 #include "cli/run/numbers.h"
-#include "cli/run/operand.h"
 #include "cli/run/user_kernel.h"
+#include "io/platform.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
-static char *threads_text, *groups_text, *repeat_text, *filter_text, *wrap_text;
+static char *threads_text, *groups_text, *repeat_text, *filter_text, *wrap_text, *debug_text,
+    *trace_path;
 static const char **out_words, **swap_words;
-
-typedef struct job {
-    wpl_grid grid;
-    uint64_t repeats;
-    wpl_filter filter;
-    wpl_wrap wrap;
-    wpl_device *device;
-    wpl_kernel *kernel;
-    operand *operands; /* with room for those that --out and --swap add */
-    result_file *results;
-    struct {
-        char names[2][256];
-        operand *sides[2];
-    } * swaps;
-    size_t operand_count, result_count, swap_count;
-} job;
+static int watch, profile;
+static volatile sig_atomic_t interrupted;
 
 static size_t count_words(const char **words) {
     size_t count = 0;
@@ -36,7 +25,7 @@ static int choice(const char *text, const char *const *names, size_t count) {
     return text ? -1 : 0;
 }
 
-static int parse_launch(job *work) {
+static int parse_launch(invocation *work) {
     static const char *const filters[] = {"default", "linear", "nearest"};
     static const char *const wraps[] = {"clamp", "repeat", "mirror", "zero"};
     array_shape sizes = {0, {1, 1, 1}}, repeats = {1, {1}};
@@ -60,7 +49,7 @@ static int parse_launch(job *work) {
     return CLI_OK;
 }
 
-static int parse_words(job *work, const char **words, size_t count) {
+static int parse_words(invocation *work, const char **words, size_t count) {
     work->result_count = count_words(out_words);
     work->swap_count = count_words(swap_words);
     work->operands =
@@ -83,150 +72,95 @@ static int parse_words(job *work, const char **words, size_t count) {
     return CLI_OK;
 }
 
-/* The buffer or image of that name. One that is not there yet is added, with nothing in it. */
-static operand *find_resource(job *work, const char *name) {
-    wpl_target target;
-    if (wpl_kernel_resolve(work->kernel, name, &target) != WPL_OK) return NULL;
-    if (!operand_is_resource(&target)) {
-        wpl_fail(WPL_ERROR_ARGUMENT, "'%s' is neither a storage buffer nor an image", name);
-        return NULL;
-    }
-    operand *found = work->operands, *end = found + work->operand_count;
-    while (found < end &&
-           (found->target.parameter != target.parameter || found->target.offset != target.offset))
-        found++;
-    if (found == end) {
-        *found = (operand){.target = target};
-        strcpy(found->name, name);
-        work->operand_count++;
-    }
-    return found;
+static void print_profile(wpl_device *device) {
+    wpl_profile_row rows[16];
+    const uint32_t count = wpl_profile_take(device, rows, WPL_COUNT(rows));
+    printf("%-24s %8s %11s %11s %11s %11s %9s %7s\n", "work", "count", "total ms", "mean us",
+           "least us", "most us", "registers", "shared");
+    for (const wpl_profile_row *row = rows; row < rows + count; row++)
+        printf("%-24s %8llu %11.3f %11.1f %11.1f %11.1f %9.0u %7.0u\n", row->label,
+               (unsigned long long)row->count, row->seconds * 1e3,
+               row->seconds / (double)row->count * 1e6, row->shortest * 1e6, row->longest * 1e6,
+               row->registers, row->shared_memory);
 }
 
-static bool exists(const operand *resource) { return resource->buffer || resource->image; }
-
-static wpl_result create_result(job *work, result_file *result) {
-    operand *source = result->source;
-    const wpl_result status =
-        exists(source)
-            ? wpl_fail(WPL_ERROR_ARGUMENT, "it has its size already; leave the SHAPE out")
-            : operand_create(source, result, work->device);
-    return status == WPL_OK ? WPL_OK
-                            : wpl_fail(status, "--out %s: %s", result->name, wpl_last_error());
+static int open_device(wpl_device **device) {
+    static bool prepared;
+    *device = cli_device();
+    if (!*device) return cli_fail_engine();
+    if (prepared) return CLI_OK;
+    prepared = true;
+    warn_of_cut_loops(*device);
+    const bool timed = profile || trace_path;
+    return timed && wpl_profile_start(*device, trace_path) != WPL_OK ? cli_fail_engine() : CLI_OK;
 }
 
-static wpl_result prepare_swap(job *work, size_t index) {
-    operand **sides = work->swaps[index].sides;
-    for (int side = 0; side < 2; side++) {
-        sides[side] = find_resource(work, work->swaps[index].names[side]);
-        if (!sides[side]) return wpl_last_result();
+static int run_once(const char **operands, size_t count) {
+    static const char *const levels[] = {"default", "off", "messages", "bounds"};
+    const int level = choice(debug_text, levels, WPL_COUNT(levels));
+    if (level < 0) return cli_usage("--debug takes off, messages or bounds");
+    wpl_kernel_desc desc = user_kernel_desc(operands[0]);
+    desc.reflect_only = false;
+    desc.debug = (wpl_debug_level)level;
+
+    invocation work = {0};
+    int status = parse_launch(&work);
+    if (status == CLI_OK) status = parse_words(&work, operands + 1, count - 1);
+    if (status == CLI_OK) status = open_device(&work.device);
+    if (status == CLI_OK) {
+        work.kernel = user_kernel_create(desc, operands + 1, count - 1);
+        if (!work.kernel || invocation_run(&work) != WPL_OK) status = cli_fail_engine();
+        if (status == CLI_OK && profile) print_profile(work.device);
+        wpl_stream_clear_error(wpl_device_stream(work.device));
     }
-    if (sides[0] == sides[1] || (!exists(sides[0]) && !exists(sides[1])))
-        return wpl_fail(WPL_ERROR_ARGUMENT, "it takes two arguments, one of them at least given");
-    const bool same_kind = !sides[0]->target.layout == !sides[1]->target.layout;
-    for (int side = 0; same_kind && side < 2; side++)
-        if (!exists(sides[side])) TRY(operand_create_like(sides[side], sides[!side], work->device));
-
-    const operand *a = sides[0], *b = sides[1];
-    const wpl_image_desc first = wpl_image_get_desc(a->image),
-                         second = wpl_image_get_desc(b->image);
-    if (same_kind && wpl_buffer_size(a->buffer) == wpl_buffer_size(b->buffer) &&
-        (a->is_raw || b->is_raw || a->host.type.dtype == b->host.type.dtype) &&
-        first.width == second.width && first.height == second.height &&
-        first.depth == second.depth && first.format == second.format)
-        return WPL_OK;
-    return wpl_fail(WPL_ERROR_ARGUMENT, "'%s' and '%s' differ in kind, type or size", a->name,
-                    b->name);
+    invocation_free(&work);
+    return status;
 }
 
-static wpl_result prepare(job *work) {
-    for (operand *given = work->operands; given < work->operands + work->operand_count; given++) {
-        TRY(wpl_kernel_resolve(work->kernel, given->name, &given->target));
-        if (given->target.parameter->kind != WPL_PARAMETER_CONSTANT)
-            TRY(operand_load(given, work->device));
+static void interrupt(int number) {
+    interrupted = 1;
+    signal(number, SIG_DFL); /* a second one ends a kernel that never does */
+}
+
+/* Returns once the kernel's files have changed and compile. Until they first do, there is no
+ * kernel to watch them, so `watcher` is tried again and again. */
+static void wait_for_edit(wpl_kernel **watcher, const wpl_kernel_desc *desc) {
+    enum { POLL_MILLISECONDS = 100 };
+    char told[4096];
+    snprintf(told, sizeof told, "%s", wpl_last_error());
+    for (; !interrupted; platform_sleep(POLL_MILLISECONDS)) {
+        const wpl_result result = *watcher ? wpl_kernel_reload(*watcher)
+                                  : (*watcher = wpl_kernel_create(cli_device(), desc))
+                                      ? WPL_OK
+                                      : wpl_last_result();
+        if (result == WPL_OK) return;
+        if (result == WPL_PENDING || (!*watcher && strcmp(told, wpl_last_error()) == 0)) continue;
+        snprintf(told, sizeof told, "%s", wpl_last_error());
+        cli_fail_engine();
     }
-    result_file *const end = work->results + work->result_count;
-    for (result_file *result = work->results; result < end; result++) {
-        result->source = find_resource(work, result->name);
-        if (!result->source) return wpl_last_result();
-        if (result->has_shape) TRY(create_result(work, result));
+}
+
+static int run_watching(const char **operands, size_t count) {
+    wpl_kernel_desc desc = user_kernel_desc(operands[0]);
+    desc.watch = true;
+    if (!cli_device()) return cli_fail_engine();
+    wpl_kernel *watcher = wpl_kernel_create(cli_device(), &desc);
+    signal(SIGINT, interrupt);
+    signal(SIGTERM, interrupt);
+    int status = CLI_OK;
+    while (!interrupted && (status = run_once(operands, count)) != CLI_USAGE) {
+        fflush(stdout);
+        cli_note("%s; watching %s (Ctrl+C ends)", status == CLI_OK ? "done" : "failed",
+                 operands[0]);
+        wait_for_edit(&watcher, &desc);
     }
-    for (size_t i = 0; i < work->swap_count; i++)
-        if (prepare_swap(work, i) != WPL_OK)
-            return wpl_fail(wpl_last_result(), "--swap %s: %s", swap_words[i], wpl_last_error());
-    for (result_file *result = work->results; result < end; result++) {
-        if (!exists(result->source)) TRY(create_result(work, result));
-        if (result_file_check(result) != WPL_OK)
-            return wpl_fail(wpl_last_result(), "--out %s: %s", result->name, wpl_last_error());
-    }
-    return WPL_OK;
-}
-
-static size_t gather_arguments(const job *work, wpl_arg *args) {
-    const wpl_kernel_info *info = wpl_kernel_get_info(work->kernel);
-    size_t count = 0;
-    for (size_t i = 0; i < work->operand_count; i++)
-        if (work->operands[i].target.parameter->kind != WPL_PARAMETER_CONSTANT)
-            args[count++] = operand_argument(&work->operands[i], work->filter, work->wrap);
-    for (uint32_t i = 0; i < info->parameter_count; i++)
-        if (info->parameters[i].kind == WPL_PARAMETER_SAMPLER)
-            args[count++] = wpl_sampler(info->parameters[i].name, work->filter, work->wrap);
-    return count;
-}
-
-static void swap_resources(operand *a, operand *b) {
-    wpl_buffer *buffer = a->buffer;
-    wpl_image *image = a->image;
-    a->buffer = b->buffer;
-    a->image = b->image;
-    b->buffer = buffer;
-    b->image = image;
-}
-
-static wpl_result launch(job *work, wpl_stream *stream) {
-    const size_t room = work->operand_count + wpl_kernel_get_info(work->kernel)->parameter_count;
-    wpl_arg *args = calloc(room + 1, sizeof *args);
-    if (!args) return wpl_fail(WPL_ERROR_MEMORY, "out of memory");
-    wpl_result status = WPL_OK;
-    for (uint64_t turn = 0; turn < work->repeats && status == WPL_OK; turn++) {
-        for (size_t i = 0; turn > 0 && i < work->swap_count; i++)
-            swap_resources(work->swaps[i].sides[0], work->swaps[i].sides[1]);
-        status = wpl_launch(stream, work->kernel, work->grid, args, gather_arguments(work, args));
-    }
-    free(args);
-    return wpl_wait(stream);
-}
-
-static wpl_result execute(job *work, const char *path, const char **words, size_t count) {
-    work->kernel = user_kernel_create(path, words, count, true);
-    if (!work->kernel) return wpl_last_result();
-    work->device = cli_device();
-    wpl_stream *stream = wpl_device_stream(work->device);
-    TRY(prepare(work));
-    TRY(launch(work, stream));
-    warn_of_cut_loops(work->device);
-    if (work->result_count == 0) cli_note("nothing was saved; --out NAME=FILE saves an argument");
-
-    output_set outputs = {0};
-    wpl_result status = WPL_OK;
-    for (size_t i = 0; i < work->result_count && status == WPL_OK; i++)
-        status = result_file_write(&work->results[i], stream, &outputs);
-    return output_finish(&outputs, status);
+    wpl_kernel_destroy(watcher);
+    return status;
 }
 
 static int run_kernel(const char **operands, size_t count) {
     if (count == 0) return cli_usage("run needs a kernel: a GLSL or SPIR-V file");
-    job work = {0};
-    int status = parse_launch(&work);
-    if (status == CLI_OK) status = parse_words(&work, operands + 1, count - 1);
-    if (status == CLI_OK && execute(&work, operands[0], operands + 1, count - 1) != WPL_OK)
-        status = cli_fail_engine();
-    for (size_t i = 0; i < work.operand_count; i++) operand_free(&work.operands[i]);
-    wpl_kernel_destroy(work.kernel);
-    free(work.operands);
-    free(work.results);
-    free(work.swaps);
-    return status;
+    return (watch ? run_watching : run_once)(operands, count);
 }
 
 static const struct poptOption options[] = {
@@ -241,6 +175,13 @@ static const struct poptOption options[] = {
     {"filter", 0, POPT_ARG_STRING, &filter_text, 0, "how samplers filter", "linear|nearest"},
     {"wrap", 0, POPT_ARG_STRING, &wrap_text, 0, "what samplers see outside an image",
      "clamp|repeat|mirror|zero"},
+    {"debug", 0, POPT_ARG_STRING, &debug_text, 0,
+     "bounds checks each index too; off drops asserts and prints", "off|messages|bounds"},
+    {"watch", 0, POPT_ARG_NONE, &watch, 0, "run again whenever the kernel or an include is saved",
+     NULL},
+    {"profile", 0, POPT_ARG_NONE, &profile, 0,
+     "print the GPU's time for the kernel and the transfers", NULL},
+    {"trace", 0, POPT_ARG_STRING, &trace_path, 0, "write a trace for Perfetto", "FILE.json"},
     {NULL, 0, POPT_ARG_INCLUDE_TABLE, (void *)user_kernel_options, 0, NULL, NULL},
     POPT_TABLEEND};
 

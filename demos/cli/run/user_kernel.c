@@ -28,18 +28,30 @@ static wpl_result load_constants(const wpl_kernel *declared, const char **words,
     return WPL_OK;
 }
 
-wpl_kernel *user_kernel_create(const char *path, const char **words, size_t count, bool to_run) {
+static void print_line(const char *message, void *user) {
+    (void)user;
+    puts(message);
+}
+
+wpl_kernel_desc user_kernel_desc(const char *path) {
+    return (wpl_kernel_desc){.path = path,
+                             .defines = defines,
+                             .include_dirs = include_dirs,
+                             .reflect_only = true,
+                             .on_message = print_line};
+}
+
+wpl_kernel *user_kernel_create(wpl_kernel_desc desc, const char **words, size_t count) {
     wpl_device *device = cli_device();
-    wpl_kernel_desc desc = {
-        .path = path, .defines = defines, .include_dirs = include_dirs, .reflect_only = true};
-    wpl_kernel *declared = device ? wpl_kernel_create(device, &desc) : NULL, *kernel = NULL;
+    wpl_kernel_desc plain = desc;
+    plain.reflect_only = true;
+    wpl_kernel *declared = device ? wpl_kernel_create(device, &plain) : NULL, *kernel = NULL;
     if (!declared) return NULL;
 
     operand *operands = calloc(count + 1, sizeof *operands);
     wpl_arg *constants = calloc(count + 1, sizeof *constants);
     desc.constants = constants;
     desc.constant_count = count;
-    desc.reflect_only = !to_run;
     if (!operands || !constants)
         wpl_fail(WPL_ERROR_MEMORY, "out of memory");
     else if (load_constants(declared, words, count, operands, constants) == WPL_OK)
@@ -56,8 +68,8 @@ void warn_of_cut_loops(wpl_device *device) {
     /* A GPU guards against endless loops with a watchdog; only software counts their turns. */
     if (wpl_device_get_info(device)->kind != WPL_DEVICE_SOFTWARE) return;
     wpl_stream *stream = wpl_device_stream(device);
-    wpl_kernel *probe =
-        wpl_kernel_create(device, &(wpl_kernel_desc){.embedded = &loop_probe_kernel});
+    wpl_kernel *probe = wpl_kernel_create(
+        device, &(wpl_kernel_desc){.embedded = &loop_probe_kernel, .debug = WPL_DEBUG_OFF});
     uint32_t counted[2];
     wpl_buffer *buffer = wpl_buffer_create(device, &(wpl_buffer_desc){.size = sizeof counted});
     WPL_LAUNCH(stream, probe, wpl_threads(1), wpl_buf("Probe", buffer), wpl_u32("wanted", TURNS));

@@ -6,8 +6,11 @@
 
 extern const struct poptOption user_kernel_options[];
 
+/* The file with its -D and -I, to be described only. What it prints goes to standard output. */
+wpl_kernel_desc user_kernel_desc(const char *path);
+
 /* Takes the constants from among `words`, each of which is NAME=VALUE. NULL with the error set. */
-wpl_kernel *user_kernel_create(const char *path, const char **words, size_t count, bool to_run);
+wpl_kernel *user_kernel_create(wpl_kernel_desc desc, const char **words, size_t count);
 
 /* Says so on standard error if the device's driver ends long loops early. */
 void warn_of_cut_loops(wpl_device *device);

@@ -3,6 +3,7 @@
 #define WARPLINE_CORE_KERNEL_H
 
 #include "argument.h"
+#include "device.h"
 
 /* A kernel that the build compiled and embedded: see warpline_embed_kernels in CMake. */
 typedef struct wpl_embedded_kernel {
@@ -19,6 +20,14 @@ typedef struct wpl_embedded_kernel {
 typedef struct wpl_include {
     const char *name, *text;
 } wpl_include;
+
+/* What a kernel reports of itself. A failure becomes its stream's error, WPL_ERROR_KERNEL. */
+typedef enum wpl_debug_level {
+    WPL_DEBUG_DEFAULT,  /* as WARPLINE_DEBUG=off|messages|bounds says, or else messages */
+    WPL_DEBUG_OFF,      /* wpl_assert and wpl_print are taken out of the code */
+    WPL_DEBUG_MESSAGES, /* they work; a kernel that has neither pays nothing */
+    WPL_DEBUG_BOUNDS    /* and each index into a buffer's or a shared array is checked */
+} wpl_debug_level;
 
 typedef struct wpl_kernel_desc {
     /* Exactly one of these four. */
@@ -42,11 +51,31 @@ typedef struct wpl_kernel_desc {
     bool unchecked;
     /* Only for asking about: it is held to none of the device's limits, and cannot be launched. */
     bool reflect_only;
+
+    wpl_debug_level debug;
+    /* Each launch and replay first looks whether `path` or an included file has changed, and if so
+     * runs the new code. Code that does not compile, or does not suit the launch, is passed over.
+     */
+    bool watch;
+    /* Gets each line that the kernel prints, and the reason why new code was passed over. It may
+     * run on any thread that uses the device, and must call nothing of Warpline's.
+     * Default: the device's on_message; with neither, prints are taken out of the code. */
+    wpl_message_fn on_message;
+    void *user;
     const char *label; /* default: the file's name */
 } wpl_kernel_desc;
 
+/* Any thread may call this, and use the kernel; `desc` need not outlive the call. NULL on failure:
+ * WPL_ERROR_FILE, _COMPILE, _ARGUMENT for a wrong constant, and _UNSUPPORTED or _LIMIT for what the
+ * device cannot run. */
 WPL_API wpl_kernel *wpl_kernel_create(wpl_device *device, const wpl_kernel_desc *desc);
+
+/* Work that is recorded, and graphs, keep the kernel alive. */
 WPL_API void wpl_kernel_destroy(wpl_kernel *kernel);
+
+/* Looks at a watched kernel's files now, as a launch would. Returns WPL_OK if it has taken new
+ * code, WPL_PENDING if nothing has changed, or the error for which it keeps the old. */
+WPL_API wpl_result wpl_kernel_reload(wpl_kernel *kernel);
 
 /* How a block or one of its members lies in memory, after specialization. */
 typedef struct wpl_layout wpl_layout;
@@ -100,7 +129,7 @@ typedef struct wpl_kernel_info {
     uint32_t parameter_count;
 } wpl_kernel_info;
 
-/* Valid while the kernel lives. NULL for NULL. */
+/* Of its present code, and valid while the kernel lives. NULL for NULL. */
 WPL_API const wpl_kernel_info *wpl_kernel_get_info(const wpl_kernel *kernel);
 
 /* What a name stands for: a whole parameter, or a part of a uniform or push block. */
