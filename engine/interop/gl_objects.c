@@ -18,9 +18,10 @@ static uint64_t buffer_integer(const wpl_gl_calls *calls, GLenum name) {
 
 static wpl_gl_shape shape_of(const wpl_image_desc *desc) {
     const uint64_t texels = (uint64_t)desc->width * desc->height * WPL_MAX(desc->depth, 1);
-    return (wpl_gl_shape){.target = desc->depth ? GL_TEXTURE_3D : GL_TEXTURE_2D,
-                          .size = texels * wpl_format_get_info(desc->format)->texel_size,
-                          .image = {desc->width, desc->height, desc->depth, desc->format}};
+    return (wpl_gl_shape){
+        .target = desc->depth ? GL_TEXTURE_3D : GL_TEXTURE_2D,
+        .size = texels * wpl_format_get_info(desc->format)->texel_size,
+        .image = {desc->width, desc->height, desc->depth, .format = desc->format}};
 }
 
 wpl_result wpl_gl_shape_of_image(const wpl_gl_calls *calls, const wpl_image_desc *desc,

@@ -149,7 +149,7 @@ void gl_bench(bench *run) {
         return;
     }
     const uint32_t shrink = run->software ? 20 : 1;
-    frame_loop loop = {.picture = {3840 / shrink, 2160 / shrink}};
+    frame_loop loop = {.picture = {.width = 3840 / shrink, .height = 2160 / shrink}};
     loop.size = (size_t)loop.picture.width * loop.picture.height * TEXEL;
     uint32_t *texels = malloc(loop.size);
     for (size_t i = 0; texels && i < loop.size / TEXEL; i++) texels[i] = random_u32(1, i);
