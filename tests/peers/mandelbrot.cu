@@ -8,15 +8,19 @@ constexpr float spacing = 2.0F / side_pixels, escaped = 256, most_fraction = 0.9
 
 __device__ float escape_time(int column, int row) {
     const float cx = -1.5F + spacing * column, cy = 1 - spacing * row;
-    float x = 0, y = 0;
+    const auto advance = [=](float2 z) {
+        return float2{z.x * z.x + (cx - z.y * z.y), 2 * z.x * z.y + cy};
+    };
+    float2 z{0, 0};
     int count = 0;
-    for (; count < iterations && x * x + y * y < escaped; count++) {
-        const float next_x = x * x + (cx - y * y);
-        y = 2 * x * y + cy;
-        x = next_x;
+    for (; count + 4 <= iterations; count += 4) {
+        const float2 ahead = advance(advance(advance(advance(z))));
+        if (fmaxf(fabsf(ahead.x), fabsf(ahead.y)) > 2) break;
+        z = ahead;
     }
+    for (; count < iterations && z.x * z.x + z.y * z.y < escaped; count++) z = advance(z);
     if (count == iterations) return count;
-    return count + fminf(fmaxf(1 - __log2f(__log2f(x * x + y * y) / 8), 0), most_fraction);
+    return count + fminf(fmaxf(1 - __log2f(__log2f(z.x * z.x + z.y * z.y) / 8), 0), most_fraction);
 }
 
 __global__ void by_pixels(float *times) {

@@ -27,18 +27,25 @@ vec2 reference(int i) {
 #endif
 
 const float ESCAPED = 256.0; // the squared radius: wide, for a smooth fraction
-const float MOST_FRACTION = 0.998;
+const float BOUNDED = 2.0, MOST_FRACTION = 0.998;
 
 vec2 point_at(ivec2 pixel) { return corner + spacing * vec2(pixel.x, -pixel.y); }
 
 vec2 times(vec2 a, vec2 b) { return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 
+vec2 advance(vec2 z, vec2 c) { return vec2(z.x * z.x + (c.x - z.y * z.y), 2.0 * z.x * z.y + c.y); }
+
 float escape_time(ivec2 pixel) {
     vec2 c = point_at(pixel), z = vec2(0);
     int count = 0;
     if (orbit_length == 0) {
-        for (; count < iterations && dot(z, z) < ESCAPED; count++)
-            z = vec2(z.x * z.x + (c.x - z.y * z.y), 2.0 * z.x * z.y + c.y);
+        // Four steps to a test while that does not overshoot, which nearly halves the work.
+        for (int last = dot(c, c) < ESCAPED ? iterations - 4 : -1; count <= last; count += 4) {
+            vec2 ahead = advance(advance(advance(advance(z, c), c), c), c);
+            if (max(abs(ahead.x), abs(ahead.y)) > BOUNDED) break;
+            z = ahead;
+        }
+        for (; count < iterations && dot(z, z) < ESCAPED; count++) z = advance(z, c);
     } else {
         vec2 apart = vec2(0), guide = vec2(0);
         for (int place = 0; count < iterations && dot(z, z) < ESCAPED; count++) {
