@@ -25,6 +25,10 @@ typedef struct bench {
  * name run only for a word that has it too. */
 bool bench_wanted(const bench *run, const char *name);
 
+/* The same run on a device of its own, for a case that changes the device. */
+bench bench_open_own(const bench *run, uint32_t queue_count);
+void bench_close_own(bench *run, const bench *own);
+
 typedef void (*bench_step)(wpl_stream *stream, void *context);
 
 /* Median seconds on the GPU's clock of what `step` records, after a warm-up. `prepare`, if not

@@ -1,42 +1,11 @@
 /* What concurrent streams gain over one. */
-#include "cli/bench.h"
+#include "cli/churn.h"
 #include "workloads/random.h"
-
-#include "bench_churn.comp.h"
 
 #include <math.h>
 
-enum { CHAINS = 8, CHAIN_LENGTH = 100, GROUP_BYTES = 4 * 128, CHUNKS = 16, MAX_ROUNDS = 60000 };
+enum { CHAINS = 8, CHAIN_LENGTH = 100, GROUP_BYTES = 4 * 128, CHUNKS = 16 };
 static const double CHAIN_KERNEL_SECONDS = 20e-6;
-
-typedef struct churn {
-    wpl_buffer *words;
-    uint64_t size;
-    uint32_t rounds;
-} churn;
-
-static void launch_churn(wpl_stream *stream, const churn *work, uint64_t offset) {
-    const wpl_kernel_desc kernel = {.embedded = &bench_churn_kernel};
-    WPL_LAUNCH(stream, wpl_kernel_shared(wpl_stream_device(stream), &kernel),
-               wpl_threads(work->size / 4), wpl_range("words", work->words, offset, work->size),
-               wpl_u32("rounds", work->rounds));
-}
-
-static uint32_t churned(uint32_t word, uint64_t rounds) {
-    for (uint64_t round = 0; round < rounds; round++) word = (word ^ word >> 15) * 747796405U + 1;
-    return word;
-}
-
-static void churn_once(wpl_stream *stream, void *context) { launch_churn(stream, context, 0); }
-
-/* Sets the rounds so that one launch takes about this long. */
-static void calibrate(bench *run, churn *work, double seconds) {
-    work->rounds = 64;
-    for (int attempt = 0; attempt < 5; attempt++) {
-        const double taken = bench_device_time(run, NULL, churn_once, work);
-        work->rounds = (uint32_t)fmin(fmax(work->rounds * seconds / taken, 1), MAX_ROUNDS);
-    }
-}
 
 typedef struct chains {
     churn work;
@@ -70,7 +39,7 @@ static double time_chains(bench *run, chains *all, bool *right) {
 static void compare_chains(bench *run) {
     const wpl_buffer_desc words = {.size = (uint64_t)CHAINS * GROUP_BYTES};
     chains all = {.work = {wpl_buffer_create(run->device, &words), GROUP_BYTES, 0}};
-    calibrate(run, &all.work, CHAIN_KERNEL_SECONDS);
+    calibrate_churn(run, &all.work, CHAIN_KERNEL_SECONDS);
     for (uint64_t i = 0; i < CHAINS; i++) {
         wpl_stream *capture = wpl_graph_begin(run->device);
         for (int link = 0; link < CHAIN_LENGTH; link++)
@@ -151,7 +120,7 @@ static void compare_pipelines(bench *run) {
     if (right) {
         uint32_t *input = wpl_buffer_map(line.input);
         for (uint64_t i = 0; i < mapped.size / 4; i++) input[i] = random_u32(1, i);
-        calibrate(run, &line.work, bench_device_time(run, NULL, upload_chunk, &line));
+        calibrate_churn(run, &line.work, bench_device_time(run, NULL, upload_chunk, &line));
         serial = time_pipeline(run, &line, run_phases, &right);
         overlapped = time_pipeline(run, &line, run_pipeline, &right);
     }
@@ -168,15 +137,8 @@ void streams_bench(bench *run) {
     const bool chained = bench_wanted(run, "streams/chains"),
                piped = bench_wanted(run, "streams/overlap");
     if (!chained && !piped) return;
-    wpl_device_desc desc = cli_device_desc();
-    desc.queue_count = CHAINS;
-    bench own = *run;
-    own.device = wpl_device_open(&desc);
-    own.stream = wpl_device_stream(own.device);
-    own.timer = wpl_timer_create(own.device);
+    bench own = bench_open_own(run, CHAINS);
     if (chained) compare_chains(&own);
     if (piped) compare_pipelines(&own);
-    run->reported = own.reported;
-    run->failed = own.failed;
-    wpl_device_close(own.device);
+    bench_close_own(run, &own);
 }

@@ -23,6 +23,22 @@ bool bench_wanted(const bench *run, const char *name) {
     return false;
 }
 
+bench bench_open_own(const bench *run, uint32_t queue_count) {
+    wpl_device_desc desc = cli_device_desc();
+    desc.queue_count = queue_count;
+    bench own = *run;
+    own.device = wpl_device_open(&desc);
+    own.stream = wpl_device_stream(own.device);
+    own.timer = wpl_timer_create(own.device);
+    return own;
+}
+
+void bench_close_own(bench *run, const bench *own) {
+    run->reported = own->reported;
+    run->failed = own->failed;
+    wpl_device_close(own->device);
+}
+
 static int compare_seconds(const void *a, const void *b) {
     const double left = *(const double *)a, right = *(const double *)b;
     return (left > right) - (left < right);

@@ -1,0 +1,222 @@
+/* Finds the operations' tile sizes for this device: one knob at a time, on the workloads of
+ * `compare`, keeping a change only if it is clearly faster and its result is right. */
+#include "cli/bench.h"
+#include "cli/warm_up.h"
+#include "workloads/support/job.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MAX_KNOBS = 64, MAX_PASSES = 3, TIMED_RUNS = 7, ODD_SIZE = 211 };
+static const double CLEARLY_FASTER = 0.985;
+
+/* Which workload judges the knobs whose names start so. */
+static const struct family {
+    const char *workload, *prefixes[2];
+} families[] = {
+    {"axpby", {"axpby_"}},
+    {"sum", {"reduce_"}},
+    {"scan", {"scan_", "look_back_"}},
+    {"compact", {"select_"}},
+    {"sort", {"sort_"}},
+    {"histogram", {"histogram_"}},
+    {"transpose", {"transpose_"}},
+    {"sgemm", {"gemm_"}},
+    {"fft", {"fft_"}},
+    {"lu", {"lu_"}},
+    {"cg", {"cg_", "csr_"}},
+    {"heat", {"stencil_"}},
+};
+
+static int from_portable, reset, dry_run, as_json;
+static long long size;
+
+typedef struct tuner {
+    wpl_device *device;
+    wpl_timer *timer;
+    workload_job timed, odd; /* the second, of an awkward size, is only checked */
+    wpl_knob_info knobs[MAX_KNOBS];
+    size_t knob_count;
+    double best;
+} tuner;
+
+static void find_knobs(tuner *t, const struct family *family) {
+    t->knob_count = 0;
+    wpl_knob_info knob;
+    for (uint32_t index = 0; wpl_knob_get_info(t->device, index, &knob); index++)
+        for (size_t i = 0; i < WPL_COUNT(family->prefixes) && family->prefixes[i]; i++)
+            if (strncmp(knob.name, family->prefixes[i], strlen(family->prefixes[i])) == 0 &&
+                t->knob_count < MAX_KNOBS)
+                t->knobs[t->knob_count++] = knob;
+}
+
+static void set_all(const tuner *t, bool portable) {
+    for (const wpl_knob_info *knob = t->knobs; knob < t->knobs + t->knob_count; knob++)
+        wpl_set_tuned(t->device, knob->name, portable ? knob->portable : knob->shipped);
+}
+
+/* Infinite if the operation refuses the values. */
+static double measure(tuner *t) {
+    wpl_stream *stream = t->timed.stream;
+    double seconds[1 + TIMED_RUNS]; /* the first run compiles */
+    for (size_t run = 0; run < WPL_COUNT(seconds); run++) {
+        if (run == 1) warm_up_gpu(stream);
+        job_stage(&t->timed);
+        wpl_wait(stream);
+        wpl_timer_start(stream, t->timer);
+        job_run(&t->timed);
+        if (wpl_timer_stop(stream, t->timer) != WPL_OK ||
+            wpl_timer_read(t->timer, &seconds[run]) != WPL_OK) {
+            wpl_wait(stream);
+            wpl_stream_clear_error(stream);
+            return INFINITY;
+        }
+        if (run == 2 && fmin(seconds[1], seconds[2]) > 1.2 * t->best) return seconds[run];
+    }
+    return bench_median(seconds + 1, TIMED_RUNS);
+}
+
+static bool is_right(tuner *t) {
+    const double tolerance = t->timed.problem->workload->tolerance;
+    const bool right =
+        job_checked_error(&t->timed) <= tolerance && job_checked_error(&t->odd) <= tolerance;
+    wpl_stream_clear_error(t->timed.stream);
+    return right;
+}
+
+static bool improve(tuner *t, const wpl_knob_info *knob) {
+    const uint32_t before = wpl_tuned(t->device, knob->name, knob->shipped);
+    uint32_t kept = before;
+    for (const uint32_t *value = knob->candidates; value < knob->candidates + knob->candidate_count;
+         value++) {
+        if (*value == before) continue;
+        wpl_set_tuned(t->device, knob->name, *value);
+        double seconds = measure(t);
+        if (seconds < CLEARLY_FASTER * t->best) seconds = fmax(seconds, measure(t));
+        if (!(seconds < CLEARLY_FASTER * t->best) || !is_right(t)) continue;
+        t->best = seconds;
+        kept = *value;
+    }
+    wpl_set_tuned(t->device, knob->name, kept);
+    return kept != before;
+}
+
+/* Stops once every knob has been tried since the last change. */
+static void descend(tuner *t) {
+    size_t unchanged = 0;
+    for (size_t turn = 0; turn < MAX_PASSES * t->knob_count && unchanged < t->knob_count; turn++)
+        unchanged = improve(t, &t->knobs[turn % t->knob_count]) ? 1 : unchanged + 1;
+}
+
+static double measure_afresh(tuner *t, bool portable) {
+    set_all(t, portable);
+    t->best = INFINITY;
+    return t->best = measure(t);
+}
+
+static json_t *tune_jobs(tuner *t, const char *name) {
+    const double shipped = measure_afresh(t, false);
+    if (!is_right(t)) {
+        cli_fail("%s is wrong, or fails, on this device with its shipped values", name);
+        return NULL;
+    }
+    const double start = from_portable ? measure_afresh(t, true) : shipped;
+    descend(t);
+    if (!(t->best < CLEARLY_FASTER * shipped)) set_all(t, false);
+
+    json_t *changed = json_object();
+    if (!as_json)
+        printf("%-10s %11.1f %11.1f %11.1f ", name, shipped * 1e6, start * 1e6, t->best * 1e6);
+    for (const wpl_knob_info *knob = t->knobs; knob < t->knobs + t->knob_count; knob++) {
+        const uint32_t value = wpl_tuned(t->device, knob->name, knob->shipped);
+        if (value == knob->shipped) continue;
+        json_object_set_new(changed, knob->name, json_integer(value));
+        if (!as_json) printf(" %s=%u", knob->name, value);
+    }
+    if (!as_json) puts(json_object_size(changed) ? "" : " as shipped");
+    fflush(stdout);
+    return json_pack("{ss sf sf sf so}", "name", name, "shipped_ms", shipped * 1e3, "start_ms",
+                     start * 1e3, "tuned_ms", t->best * 1e3, "changed", changed);
+}
+
+static json_t *tune_family(tuner *t, const struct family *family) {
+    const workload_spec *workload = workload_named(family->workload);
+    const bool software = wpl_device_get_info(t->device)->kind == WPL_DEVICE_SOFTWARE;
+    const size_t usual =
+        software ? workload->software_size / workload->sweep_factor : workload->gpu_size;
+    workload_problem timed = {0}, odd = {0};
+    json_t *row = NULL;
+    find_knobs(t, family);
+    if (problem_create(&timed, workload, (size_t[3]){size ? (size_t)size : usual}) == WPL_OK &&
+        problem_create(&odd, workload, (size_t[3]){ODD_SIZE}) == WPL_OK) {
+        t->timed = job_open(&timed, BACKEND_VULKAN, NULL, wpl_device_stream(t->device));
+        t->odd = job_open(&odd, BACKEND_VULKAN, NULL, wpl_device_stream(t->device));
+        job_upload(&t->timed);
+        job_upload(&t->odd);
+        row = tune_jobs(t, family->workload);
+        job_close(&t->timed);
+        job_close(&t->odd);
+    } else {
+        cli_fail_engine();
+    }
+    problem_destroy(&timed);
+    problem_destroy(&odd);
+    return row;
+}
+
+static bool is_named(const char *name, const char **operands, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(operands[i], name) == 0) return true;
+    return count == 0;
+}
+
+static int check_operands(const char **operands, size_t count) {
+    const char *names[WPL_COUNT(families)];
+    char choices[256] = "";
+    for (size_t i = 0; i < WPL_COUNT(families); i++) {
+        names[i] = families[i].workload;
+        snprintf(choices + strlen(choices), sizeof choices - strlen(choices), " %s", names[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!is_named(operands[i], names, WPL_COUNT(names)))
+            return cli_usage("'%s' cannot be tuned; choose from:%s", operands[i], choices);
+    if (size < 0 || (size && count != 1))
+        return cli_usage("--size must be positive, and goes with one operation");
+    return reset && count ? cli_usage("--reset forgets all tuning, and takes no operation")
+                          : CLI_OK;
+}
+
+static int run_tune(const char **operands, size_t count) {
+    if (check_operands(operands, count) != CLI_OK) return CLI_USAGE;
+    static tuner t;
+    t.device = cli_device();
+    if (reset) wpl_clear_tuned(t.device);
+    if (reset) return wpl_save_tuned(t.device) == WPL_OK ? CLI_OK : cli_fail_engine();
+    t.timer = wpl_timer_create(t.device);
+    if (!t.timer) return cli_fail_engine();
+
+    cli_note("tuning for %s", wpl_device_get_info(t.device)->name);
+    if (!as_json) printf("%-10s %11s %11s %11s  kept\n", "", "shipped us", "start us", "tuned us");
+    json_t *rows = json_array();
+    bool right = true;
+    for (size_t i = 0; i < WPL_COUNT(families); i++)
+        if (is_named(families[i].workload, operands, count))
+            right &= json_array_append_new(rows, tune_family(&t, &families[i])) == 0;
+    if (as_json) right &= cli_print_json(json_pack("{sO}", "operations", rows)) == CLI_OK;
+    json_decref(rows);
+    if (!dry_run && wpl_save_tuned(t.device) != WPL_OK) return cli_fail_engine();
+    return right ? CLI_OK : CLI_FAILED;
+}
+
+static const struct poptOption options[] = {
+    {"size", 0, POPT_ARG_LONGLONG, &size, 0, "tune for this size, as `compare` counts it", "N"},
+    {"from-portable", 0, POPT_ARG_NONE, &from_portable, 0, "start from the weakest GPU's values",
+     NULL},
+    {"dry-run", 0, POPT_ARG_NONE, &dry_run, 0, "save nothing", NULL},
+    {"reset", 0, POPT_ARG_NONE, &reset, 0, "go back to the shipped values", NULL},
+    {"json", 0, POPT_ARG_NONE, &as_json, 0, "print JSON", NULL},
+    POPT_TABLEEND};
+
+const cli_command tune_command = {"tune", "[OPERATION...]",
+                                  "find and save the operations' best tile sizes for this GPU",
+                                  options, run_tune};
