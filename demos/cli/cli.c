@@ -52,8 +52,11 @@ wpl_device_desc cli_device_desc(void) {
         .name = device_name, .validate = validate, .on_message = on_validation_message};
 }
 
-wpl_device *cli_device(void) {
-    const wpl_device_desc desc = cli_device_desc();
+wpl_device *cli_device(void) { return cli_device_with_queues(0); }
+
+wpl_device *cli_device_with_queues(uint32_t queue_count) {
+    wpl_device_desc desc = cli_device_desc();
+    desc.queue_count = queue_count;
     if (!device) device = wpl_device_open(&desc);
     return device;
 }

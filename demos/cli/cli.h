@@ -32,6 +32,9 @@ wpl_device_desc cli_device_desc(void);
 /* That device, opened at the first call. NULL, with wpl_last_error() set, if it cannot be. */
 wpl_device *cli_device(void);
 
+/* The same, with this wpl_device_desc.queue_count if it is the first call. */
+wpl_device *cli_device_with_queues(uint32_t queue_count);
+
 /* Closes the device, and makes a failure of any validation message or lost output. */
 int cli_finish(int status);
 

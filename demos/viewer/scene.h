@@ -47,6 +47,7 @@ typedef struct scene {
     const char *size_means;
     uint32_t sizes[SCALE_COUNT], min_size, max_size;
     bool has_f64, takes_input;
+    uint32_t queues;   /* for `filter`, if it wants streams to run at once */
     size_t state_size; /* the viewer provides this many zeroed bytes */
 
     void (*open)(void *state, const scene_setup *setup);

@@ -86,7 +86,8 @@ static int play(const scene *chosen) {
         options.screenshot = name;
         cli_note("%sthe last frame goes to %s", headless ? "" : "there is no display, so ", name);
     }
-    return play_headless(&options, cli_device()) == WPL_OK ? CLI_OK : cli_fail_engine();
+    wpl_device *opened = cli_device_with_queues(input && output ? chosen->queues : 0);
+    return play_headless(&options, opened) == WPL_OK ? CLI_OK : cli_fail_engine();
 }
 
 static int run_demo(const char **operands, size_t count) {
