@@ -103,12 +103,16 @@ wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const ge
     }
     call.code = tiled_kernels[variant_of(problem)];
     const gemm_tile *tile = &plan->tile;
-    const uint32_t carried = WPL_MAX(tile->m, tile->n) * tile->slab / plan->threads;
-    return gemm_record(stream, problem, &call,
-                       WPL_ARGS(wpl_u32("TILE_M", tile->m), wpl_u32("TILE_N", tile->n),
-                                wpl_u32("SLAB", tile->slab), wpl_u32("THREAD_M", tile->thread_m),
-                                wpl_u32("THREAD_N", tile->thread_n),
-                                wpl_u32("CARRIED", WPL_MAX(carried, gemm_pack_values(problem)))));
+    return gemm_record(
+        stream, problem, &call,
+        WPL_ARGS(wpl_u32("TILE_M", tile->m), wpl_u32("TILE_N", tile->n),
+                 wpl_u32("SLAB", tile->slab), wpl_u32("THREAD_M", tile->thread_m),
+                 wpl_u32("THREAD_N", tile->thread_n),
+                 wpl_u32("UNROLL",
+                         tile->slab == 8 && wpl_device_get_info(wpl_stream_device(stream))->kind !=
+                                                WPL_DEVICE_SOFTWARE
+                             ? 8
+                             : 2)));
 }
 
 wpl_result gemm_combine(wpl_stream *stream, const gemm_problem *problem, const gemm_matrix *sums,

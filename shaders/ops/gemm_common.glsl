@@ -97,19 +97,39 @@ uint c_index(uint row, uint column) {
     return batch_start(C) + gl_WorkGroupID.y * m * n + row * matrices[C].row_stride + column;
 }
 
+// C's values from a place on, with zeros past its edges.
+pack read_pack(uint row, uint column) {
+    const uint index = c_index(row, column);
+    pack values = pack(0);
+    if (C_PACKED) {
+        if (row < m && column < n) values = pack(c_packs[index / PACK]);
+    } else {
+        [[unroll]] for (uint i = 0; i < PACK; i++) {
+            if (row < m && column + i < n) values[i] = real(c[index + i]);
+        }
+    }
+    return values;
+}
+
+void write_pack(uint row, uint column, pack values) {
+    const uint index = c_index(row, column);
+    if (C_PACKED) {
+        if (row < m && column < n) c_packs[index / PACK] = output_pack(values);
+    } else {
+        [[unroll]] for (uint i = 0; i < PACK; i++) {
+            if (row < m && column + i < n) c[index + i] = output_value(values[i]);
+        }
+    }
+}
+
+void store_pack(uint row, uint column, pack values) {
+    if (old_factor() != 0) values += old_factor() * read_pack(row, column);
+    write_pack(row, column, values);
+}
+
 void store_value(uint row, uint column, real value) {
     if (row >= m || column >= n) return;
     const uint index = c_index(row, column);
     if (old_factor() != 0) value += old_factor() * real(c[index]);
     c[index] = output_value(value);
-}
-
-void store_pack(uint row, uint column, pack values) {
-    if (!C_PACKED) {
-        [[unroll]] for (uint i = 0; i < PACK; i++) store_value(row, column + i, values[i]);
-    } else if (row < m && column < n) {
-        const uint index = c_index(row, column) / PACK;
-        if (old_factor() != 0) values += old_factor() * pack(c_packs[index]);
-        c_packs[index] = output_pack(values);
-    }
 }
