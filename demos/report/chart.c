@@ -7,7 +7,7 @@
 
 enum { WIDTH = 400, LEGEND_LINE = 16, AXIS_HEIGHT = 36, ROW_HEIGHT = 20, MAX_LABELS = 128 };
 
-static const double LETTER_WIDTH = 6.2, LABEL_LETTER_WIDTH = 5.4, LABEL_HEIGHT = 10;
+static const double LETTER_WIDTH = 5.5, LABEL_LETTER_WIDTH = 5.4, LABEL_HEIGHT = 10;
 
 /* Positions are linear in values, or on a logarithmic axis in their exponents. */
 typedef struct ruler {
@@ -109,7 +109,7 @@ static double put_legend(FILE *out, const chart_desc *chart) {
     for (size_t s = 0; s < chart->series_count; s++) {
         const chart_series *series = &chart->series[s];
         if (!series->name) continue;
-        const double width = 26 + LETTER_WIDTH * (double)strlen(series->name);
+        const double width = 32 + LETTER_WIDTH * (double)strlen(series->name);
         if (x + width > WIDTH + 10) {
             x = 8;
             y += LEGEND_LINE;

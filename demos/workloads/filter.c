@@ -40,10 +40,19 @@ static double value_at(const workload_problem *p, size_t index) {
     return sum;
 }
 
-CPU_KERNEL void weigh(const float *const lines[TAPS], float *restrict out, size_t count) {
-    memset(out, 0, count * sizeof *out);
+static inline void weigh_lanes(const float *const lines[TAPS], float *out, size_t first,
+                               size_t lanes) {
+    float sums[CPU_LANES] = {0};
     for (int tap = 0; tap < TAPS; tap++)
-        for (size_t i = 0; i < count; i++) out[i] += WEIGHTS[tap] * lines[tap][i];
+        for (size_t i = 0; i < lanes; i++) sums[i] += WEIGHTS[tap] * lines[tap][first + i];
+    memcpy(out + first, sums, lanes * sizeof *sums);
+}
+
+CPU_KERNEL void weigh(const float *const lines[TAPS], float *out, size_t count) {
+    size_t first = 0;
+    for (; first + CPU_LANES <= count; first += CPU_LANES)
+        weigh_lanes(lines, out, first, CPU_LANES);
+    for (; first < count; first++) weigh_lanes(lines, out, first, 1);
 }
 
 /* The middle of a row at one go, and the pixels near its ends one by one. */

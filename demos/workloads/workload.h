@@ -93,6 +93,7 @@ struct workload_spec {
 
     workload_runner cpu, legacy, vulkan;
     bool scatters; /* so it has no control */
+    bool portable; /* in place of a CPU runner, the Vulkan one runs on a software driver */
 
     const char *legacy_shader, *vulkan_shader; /* under shaders/ */
     const char *lesson;                        /* what the old model could not do */

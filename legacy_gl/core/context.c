@@ -153,6 +153,7 @@ void lgl_context_close(lgl_context *gl) {
     if (gl->entered) {
         glDeleteVertexArrays(1, &gl->vertex_array);
         glDeleteFramebuffers(1, &gl->framebuffer);
+        glDeleteBuffers(2, gl->upload_buffers);
         leave(gl);
     }
     lgl_headless_close(gl->headless);

@@ -29,7 +29,7 @@ struct lgl_context {
     lgl_host_state host;
     bool entered; /* GL may be called, until the outermost operation ends */
 
-    GLuint vertex_array, framebuffer;
+    GLuint vertex_array, framebuffer, upload_buffers[2];
     lgl_mode mode;
     uint64_t passes;
     lgl_object *owned, *builtins, *pool;

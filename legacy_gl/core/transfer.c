@@ -15,17 +15,51 @@ typedef struct transfer {
     float *to;
 } transfer;
 
+enum { CHUNK_BYTES = 2 << 20 };
+
+/* While the GPU takes one pixel buffer, the next is filled. On an H100 that is twice as fast as
+ * giving the driver the array; for downloads it is slower. */
+static void stream_up(const transfer *move, block part) {
+    lgl_context *gl = move->array->object.gl;
+    const size_t pitch = part.columns * sizeof(float), rows = CHUNK_BYTES / pitch;
+    for (size_t row = 0; row < part.rows; row += rows) {
+        const size_t height = lgl_least(rows, part.rows - row);
+        GLuint *buffer = &gl->upload_buffers[row / rows % 2];
+        const bool is_new = *buffer == 0;
+        if (is_new) glGenBuffers(1, buffer);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, *buffer);
+        if (is_new) glBufferData(GL_PIXEL_UNPACK_BUFFER, CHUNK_BYTES, NULL, GL_STREAM_DRAW);
+        char *chunk = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, CHUNK_BYTES,
+                                       GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+        for (size_t i = 0; chunk && i < height; i++)
+            memcpy(chunk + i * pitch, move->from + part.first + (row + i) * part.stride, pitch);
+        if (!chunk || !glUnmapBuffer(GL_PIXEL_UNPACK_BUFFER)) {
+            lgl_fail(gl, LGL_ERROR_MEMORY, "the driver cannot map a pixel buffer");
+            break;
+        }
+        glTexSubImage2D(GL_TEXTURE_2D, 0, part.at.x, part.at.y + (GLint)row,
+                        (GLsizei)(part.columns / 4), (GLsizei)height, GL_RGBA, GL_FLOAT, NULL);
+    }
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
 static void move_texels(const transfer *move, block part) {
-    const GLsizei width = (GLsizei)lgl_texels(part.columns), height = (GLsizei)part.rows;
-    glPixelStorei(move->from ? GL_UNPACK_ROW_LENGTH : GL_PACK_ROW_LENGTH, (GLint)(part.stride / 4));
-    if (move->from) {
-        glBindTexture(GL_TEXTURE_2D, move->array->texture);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, part.at.x, part.at.y, width, height, GL_RGBA, GL_FLOAT,
-                        move->from + part.first);
-    } else {
+    const GLsizei width = (GLsizei)(part.columns / 4), height = (GLsizei)part.rows;
+    const GLint row_length = (GLint)(part.stride / 4);
+    if (!move->from) {
+        glPixelStorei(GL_PACK_ROW_LENGTH, row_length);
         glBindFramebuffer(GL_FRAMEBUFFER, move->array->framebuffer);
         glReadPixels(part.at.x, part.at.y, width, height, GL_RGBA, GL_FLOAT, move->to + part.first);
+        return;
     }
+    const bool streams = part.rows * part.columns * sizeof(float) > CHUNK_BYTES;
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, streams ? 0 : row_length);
+    glBindTexture(GL_TEXTURE_2D, move->array->texture);
+    if (streams)
+        stream_up(move, part);
+    else
+        glTexSubImage2D(GL_TEXTURE_2D, 0, part.at.x, part.at.y, width, height, GL_RGBA, GL_FLOAT,
+                        move->from + part.first);
 }
 
 /* Rows that are not whole texels pass through a padded copy. */
@@ -41,7 +75,7 @@ static void move_block(const transfer *move, block part) {
     for (size_t row = 0; move->from && row < part.rows; row++)
         memcpy(padded + row * pitch, move->from + part.first + row * part.stride, size);
     move_texels(&(transfer){move->array, move->from ? padded : NULL, padded},
-                (block){part.at, part.rows, part.columns, 0, pitch});
+                (block){part.at, part.rows, pitch, 0, pitch});
     for (size_t row = 0; !move->from && row < part.rows; row++)
         memcpy(move->to + part.first + row * part.stride, padded + row * pitch, size);
     free(padded);

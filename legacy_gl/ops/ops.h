@@ -45,7 +45,7 @@ static inline bool lgl_require_exact(lgl_context *gl, size_t count, const char *
                     count, things, LGL_MAX_EXACT);
 }
 
-/* Adds up the LGL_FAN_IN runs of `stride` texels that make the vector `copies`. */
+/* Adds up LGL_FAN_IN vectors like `out`, which lie above each other `stride` texels apart. */
 void lgl_add_copies(lgl_context *gl, lgl_array *copies, size_t stride, lgl_array *out);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#define SEARCH_FRAGMENTS 64
+#define SEARCH_FRAGMENTS 32
 #define SEARCHERS LGL_DEFINE(SEARCHERS, SEARCH_FRAGMENTS)
 
 enum { PANEL = 4 };

@@ -38,12 +38,14 @@ vec4 gather(ivec2 at) {
 #elif defined(ELIMINATE) // swaps the pivot up, and leaves multipliers in its column
 
 void gather(ivec2 at, out vec4 results[2]) {
+    results[0] = results[1] = vec4(0.0);
+    if (texel_index(at) < first) return;
     vec2 best = texel(candidates, 0).xy;
     for (int i = 1; i < SEARCHERS; i++) {
         vec2 candidate = texel(candidates, i).xy;
         if (candidate.x > best.x) best = candidate;
     }
-    int row = clamp(texel_index(at), first, size - 1), top = first + column;
+    int row = min(texel_index(at), size - 1), top = first + column;
     int pivot_row = int(best.y), from = row == top ? pivot_row : row == pivot_row ? top : row;
     vec4 values = panel_row(from), pivot = panel_row(pivot_row);
     if (row > top) {

@@ -33,6 +33,19 @@ TEST(any_shape_starts_as_zeros_and_keeps_its_values) {
     }
 }
 
+TEST(large_arrays_travel_in_chunks) {
+    lgl_context *roomy = lgl_context_open(&(lgl_context_desc){.max_texture_size = 1024});
+    const lgl_shape shapes[] = {lgl_vector(1200003), lgl_matrix(701, 999), lgl_matrix(200, 5000)};
+    for (size_t i = 0; i < WPL_COUNT(shapes); i++) {
+        const size_t count = shapes[i].rows * shapes[i].columns;
+        float *data = random_floats(i, count), *back = host_array(4 * count);
+        lgl_array *array = lgl_array_create(roomy, &(lgl_array_desc){shapes[i], .data = data});
+        assert_done(lgl_read(roomy, array, back, count));
+        assert_memory_equal(back, data, 4 * count);
+    }
+    lgl_context_close(roomy);
+}
+
 TEST_IN_BOTH_MODES(a_kernel_ping_pongs) {
     enum { COUNT = 1001 };
     const float *start = random_floats(1, COUNT);
@@ -180,7 +193,8 @@ TEST(two_contexts_take_turns) {
 }
 
 LEGACY_MAIN(LEGACY_TEST(any_shape_starts_as_zeros_and_keeps_its_values),
-            LEGACY_TEST(a_kernel_ping_pongs), LEGACY_TEST(several_targets_are_clipped_and_added_to),
+            LEGACY_TEST(large_arrays_travel_in_chunks), LEGACY_TEST(a_kernel_ping_pongs),
+            LEGACY_TEST(several_targets_are_clipped_and_added_to),
             LEGACY_TEST(points_scatter_but_not_as_the_control),
             LEGACY_TEST(a_timer_measures_what_lies_between_its_marks),
             LEGACY_TEST(wrong_launches_are_named), LEGACY_TEST(wrong_objects_are_named),

@@ -164,7 +164,10 @@ static void compute(lgl_context *gl, lgl_mode mode) {
 }
 
 static void visit(bool compatibility) {
-    if (!egl_context_open(gpu_info, compatibility) || epoxy_gl_version() < 45) skip();
+    if (!egl_context_open(gpu_info, compatibility)) skip();
+    if (!epoxy_has_gl_extension("GL_ARB_direct_state_access") ||
+        !epoxy_has_gl_extension("GL_ARB_clip_control"))
+        skip();
     host app = {.compatibility = compatibility};
     make_a_mess(&app);
     assert_int_equal(glGetError(), GL_NO_ERROR);
@@ -174,7 +177,7 @@ static void visit(bool compatibility) {
     lgl_context *guest =
         lgl_context_open(&(lgl_context_desc){.use_current = true, .max_texture_size = 64});
     compute(guest, LGL_FRAGMENT);
-    compute(guest, LGL_CONTROL);
+    if (lgl_context_get_info(guest)->has_control) compute(guest, LGL_CONTROL);
     lgl_context_close(guest);
     lgl_context *headless = lgl_context_open(NULL); /* which must give the thread back each time */
     assert_int_equal(lgl_wait(headless), LGL_OK);

@@ -15,7 +15,7 @@ ceiling backend_ceiling(const comparison *all, backend_id which) {
 }
 
 static bool share_a_device(const compare_rig *rig, backend_id a, backend_id b) {
-    if (a == BACKEND_CPU || b == BACKEND_CPU) return a == b;
+    if (a == BACKEND_CPU || b == BACKEND_CPU) return false;
     return rig->same_device || (a == BACKEND_VULKAN) == (b == BACKEND_VULKAN);
 }
 
@@ -154,11 +154,11 @@ phrase phrase_crossover(const compare_entry *entry) {
 phrase phrase_device(const comparison *all, backend_id which) {
     const compare_rig *rig = &all->rig;
     if (*rig->missing[which]) return phrase_format("absent");
+    if (which == BACKEND_CPU) return phrase_format("%s", rig->cpu);
     const ceiling reached = backend_ceiling(all, which);
-    phrase words = phrase_format("%.200s", which == BACKEND_CPU ? rig->cpu
-                                           : which == BACKEND_VULKAN
-                                               ? wpl_device_get_info(rig->gpu)->name
-                                               : lgl_context_get_info(rig->gl)->renderer);
+    phrase words =
+        phrase_format("%.200s", which == BACKEND_VULKAN ? wpl_device_get_info(rig->gpu)->name
+                                                        : lgl_context_get_info(rig->gl)->renderer);
     append(&words, ": ", with_unit(1e-9 * reached.bytes, " GB/s"));
     append(&words, ", ", with_unit(1e-9 * reached.flops, " GFLOP/s"));
     return words;

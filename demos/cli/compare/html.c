@@ -227,7 +227,8 @@ void compare_write_page(FILE *out, const comparison *all) {
     page_element(
         out, "p class='aside'",
         "The green stretch, from legacy to control, is the hardware's share. The blue one, from "
-        "control to Vulkan, is the model's. Times leave transfers out.");
+        "control to Vulkan, is the model's; without a control it is both. Times leave transfers "
+        "out.");
     fputs("</section>\n", out);
     if (built_in) put_roofline(out, all); /* nobody has counted a user's operations */
     fputs("</div>\n<nav>", out);

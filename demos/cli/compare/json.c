@@ -91,7 +91,7 @@ json_t *compare_json(const comparison *all) {
         json_array_append_new(workloads, entry_json(all, &all->entries[i]));
     for (size_t i = 0; i < all->rig.note_count; i++)
         json_array_append_new(notes, string(all->rig.notes[i]));
-    for (backend_id which = 0; which < BACKEND_COUNT; which++) {
+    for (backend_id which = BACKEND_LEGACY; which < BACKEND_COUNT; which++) {
         const ceiling reached = backend_ceiling(all, which);
         json_object_set_new(ceilings, backend_names[which],
                             json_pack("{so so}", "gb_per_s", number(1e-9 * reached.bytes),

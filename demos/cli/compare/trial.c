@@ -2,6 +2,7 @@
 #include "compare.h"
 
 #include "cli/bench.h"
+#include "cli/warm_up.h"
 #include "workloads/support/job.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ typedef struct stopwatch {
     workload_job job;
     lgl_timer *gl_timer;
     wpl_timer *timer;
+    wpl_stream *warms; /* of the GPU that is timed, or NULL */
 } stopwatch;
 
 static bool is_well(stopwatch *watch) {
@@ -58,12 +60,10 @@ static double time_with_transfers(stopwatch *watch) {
 
 static void time_runs(stopwatch *watch, size_t runs, double budget, measurement *result) {
     double seconds[COMPARE_MAX_RUNS];
-    /* The first run compiles, and those after it raise the clocks. */
-    double start = cli_now();
-    while (time_run(watch, &result->passes) < budget / 10 && cli_now() - start < budget / 10)
-        continue;
+    time_run(watch, &result->passes); /* the first run compiles, and meanwhile the clocks fall */
+    if (watch->warms) warm_up_gpu(watch->warms);
     size_t done = 0;
-    start = cli_now();
+    const double start = cli_now();
     do {
         seconds[done] = time_run(watch, &result->passes);
         if (isnan(seconds[done++])) return;
@@ -94,8 +94,9 @@ static void leave_unmeasured(measurement *result, compare_outcome outcome, const
     snprintf(result->reason, sizeof result->reason, "%s", reason);
 }
 
-static void measure(workload_job job, size_t runs, double budget, measurement *result) {
-    stopwatch watch = {.job = job};
+static void measure(workload_job job, wpl_stream *warms, size_t runs, double budget,
+                    measurement *result) {
+    stopwatch watch = {.job = job, .warms = warms};
     wpl_device *device = job.stream ? wpl_stream_device(job.stream) : NULL;
     if (job.gl) watch.gl_timer = lgl_timer_create(job.gl);
     if (device && wpl_device_get_info(device)->timestamp_period > 0)
@@ -120,7 +121,7 @@ static void measure(workload_job job, size_t runs, double budget, measurement *r
 static const char *reason_for_absence(const compare_rig *rig, const workload_spec *workload,
                                       backend_id which) {
     if (which == BACKEND_CONTROL && workload->scatters) return "the legacy kernel scatters";
-    if (which == BACKEND_CPU && !workload->cpu.run && !rig->software)
+    if (which == BACKEND_CPU && !workload->cpu.run && !(workload->portable && rig->software))
         return "it takes a software Vulkan driver to run GLSL on the CPU";
     return rig->missing[which];
 }
@@ -141,7 +142,9 @@ wpl_result trial_run(compare_trial *trial, compare_rig *rig, const workload_spec
             which == BACKEND_CPU && !workload->cpu.run ? BACKEND_VULKAN : which;
         wpl_device *device = which == BACKEND_CPU ? rig->software : rig->gpu;
         wpl_stream *stream = runner == BACKEND_VULKAN ? wpl_device_stream(device) : NULL;
-        measure(job_open(&problem, runner, rig->gl, stream), runs, budget, result);
+        const bool on_gpu = which == BACKEND_VULKAN || (which != BACKEND_CPU && rig->same_device);
+        measure(job_open(&problem, runner, rig->gl, stream),
+                on_gpu ? wpl_device_stream(rig->gpu) : NULL, runs, budget, result);
     }
     problem_destroy(&problem);
     return WPL_OK;

@@ -6,13 +6,13 @@
 /* Text and f32 round the two sides of the diagonal apart. */
 static const double ASYMMETRY_ALLOWED = 1e-5;
 
-static double tolerance;
-static int max_iterations;
+double op_cg_tolerance;
+int op_cg_max_iterations;
 
 static int prepare(op_call *call) {
-    if (!(tolerance >= 0 && tolerance < 1))
-        return cli_usage("--tolerance is between 0 and 1, not %g", tolerance);
-    if (max_iterations < 0) return cli_usage("--max-iterations cannot be negative");
+    if (!(op_cg_tolerance >= 0 && op_cg_tolerance < 1))
+        return cli_usage("--tolerance is between 0 and 1, not %g", op_cg_tolerance);
+    if (op_cg_max_iterations < 0) return cli_usage("--max-iterations cannot be negative");
     return op_system_prepare(call);
 }
 
@@ -51,6 +51,11 @@ static int require_symmetry(const char *path, const sparse *matrix) {
     return CLI_OK;
 }
 
+int op_cg_load(const op_call *call, sparse *matrix) {
+    const int status = load_matrix(call, matrix);
+    return status == CLI_OK ? require_symmetry(call->paths[0], matrix) : status;
+}
+
 static int iterate(op_call *call, const sparse *matrix) {
     const array *b = &call->inputs[1];
     wpl_cg_report report;
@@ -58,8 +63,8 @@ static int iterate(op_call *call, const sparse *matrix) {
                               .b = op_upload(call, b),
                               .x = op_allocate(call, array_size(b)),
                               .report = op_allocate(call, sizeof report),
-                              .tolerance = tolerance,
-                              .max_iterations = (uint32_t)max_iterations};
+                              .tolerance = op_cg_tolerance,
+                              .max_iterations = (uint32_t)op_cg_max_iterations};
     wpl_cg(call->stream, &desc);
     if (wpl_read(call->stream, desc.report, 0, &report, sizeof report) != WPL_OK)
         return cli_fail_engine();
@@ -69,8 +74,7 @@ static int iterate(op_call *call, const sparse *matrix) {
 
 static int cg(op_call *call) {
     sparse matrix = {0};
-    int status = load_matrix(call, &matrix);
-    if (status == CLI_OK) status = require_symmetry(call->paths[0], &matrix);
+    int status = op_cg_load(call, &matrix);
     if (status == CLI_OK) status = iterate(call, &matrix);
     sparse_free(&matrix);
     return status;
@@ -83,6 +87,7 @@ const op_definition cg_ops[] = {
     {0}};
 
 const struct poptOption cg_op_options[] = {
-    {"tolerance", 0, POPT_ARG_DOUBLE, &tolerance, 0, "cg: the relative residual to reach", "T"},
-    {"max-iterations", 0, POPT_ARG_INT, &max_iterations, 0, "cg: when to give up", "N"},
+    {"tolerance", 0, POPT_ARG_DOUBLE, &op_cg_tolerance, 0, "cg: the relative residual to reach",
+     "T"},
+    {"max-iterations", 0, POPT_ARG_INT, &op_cg_max_iterations, 0, "cg: when to give up", "N"},
     POPT_TABLEEND};

@@ -122,6 +122,7 @@ wpl_result gather_kernel_init(gather_kernel *kernel, const char *name, const cha
         .lesson = "Every back end runs the same source, so none uses scatter, shared memory or "
                   "subgroup operations. Vulkan differs from the control in reading buffers rather "
                   "than textures, and in its driver.",
+        .portable = true,
         .context = kernel};
     return gather_read_uniforms(kernel, settings, setting_count);
 }

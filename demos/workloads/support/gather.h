@@ -35,7 +35,7 @@ wpl_result gather_kernel_init(gather_kernel *kernel, const char *name, const cha
 /* Finds the source's uniforms and reads the settings: the first half of the above. */
 wpl_result gather_read_uniforms(gather_kernel *kernel, const char *const *settings, size_t count);
 
-/* A kernel of nothing but multiply-adds, with a CPU runner and a reference. */
+/* A kernel of nothing but multiply-adds, with a reference. */
 void gather_arithmetic_init(gather_kernel *kernel);
 
 #endif

@@ -63,9 +63,9 @@ static inline lgl_arg lgl_ints(const char *name, const int32_t *values, size_t c
 }
 
 /* For a sampler2D. */
-static inline lgl_arg lgl_in(const char *name, lgl_array *array) {
+static inline lgl_arg lgl_in(const char *name, lgl_array *input) {
     lgl_arg arg = lgl_make_arg(name, LGL_ARG_ARRAY, NULL, 1);
-    arg.as.array = array;
+    arg.as.array = input;
     return arg;
 }
 
@@ -98,10 +98,10 @@ typedef struct lgl_target {
     int x, y, width, height;
 } lgl_target;
 
-static inline lgl_target lgl_into(lgl_array *array) {
+static inline lgl_target lgl_into(lgl_array *output) {
     lgl_target target;
     memset(&target, 0, sizeof target);
-    target.arrays[0] = array;
+    target.arrays[0] = output;
     return target;
 }
 

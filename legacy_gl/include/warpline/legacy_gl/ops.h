@@ -40,9 +40,9 @@ LGL_API lgl_result lgl_sort(lgl_context *gl, lgl_array *keys, lgl_array *out);
 LGL_API lgl_result lgl_argsort(lgl_context *gl, lgl_array *keys, lgl_array *out);
 
 /* Counts the values in each of the equal bins, one for each value of the vector `counts`, that
- * divide [low, high]. Others are ignored. At most LGL_MAX_EXACT values and LGL_MAX_BINS bins.
- * It scatters, so as the control it is LGL_ERROR_UNSUPPORTED. */
-LGL_API lgl_result lgl_histogram(lgl_context *gl, lgl_array *values, float low, float high,
+ * divide [low, high]; only the last holds its upper edge. Others are ignored. At most LGL_MAX_EXACT
+ * values and LGL_MAX_BINS bins. It scatters, so as the control it is LGL_ERROR_UNSUPPORTED. */
+LGL_API lgl_result lgl_histogram(lgl_context *gl, lgl_array *values, double low, double high,
                                  lgl_array *counts);
 
 LGL_API lgl_result lgl_transpose(lgl_context *gl, lgl_array *matrix, lgl_array *out);
