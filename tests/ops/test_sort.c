@@ -1,4 +1,4 @@
-#include "support/gpu.h"
+#include "support/targets.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -277,6 +277,60 @@ TEST(sorts_large_arrays) {
                   EDGE_VALUES});
 }
 
+TEST(records_in_a_graph_and_for_a_host) {
+    for (target where = IN_GRAPH; where < TARGET_COUNT; where++) {
+        trial trials[] = {{.desc = {.type = WPL_U32, .count = count_for(1)}},
+                          {.desc = {.type = WPL_F32, .count = count_for(2), .generate_indices = true},
+                           .device_count = &(uint32_t){7001}},
+                          random_segments(WPL_U32, 50, 12)};
+        for (size_t i = 0; i < WPL_COUNT(trials); i++) upload(&trials[i]);
+        wpl_stream *recorder = target_begin(where);
+        for (size_t i = 0; i < WPL_COUNT(trials); i++) wpl_sort(recorder, &trials[i].desc);
+        assert_ok(target_run(where, recorder));
+        for (size_t i = 0; i < WPL_COUNT(trials); i++) verify(&trials[i]);
+    }
+}
+
+TEST(replays_with_new_keys_and_a_new_count) {
+    uint32_t count = 0;
+    trial t = {.desc = {.type = WPL_U32, .count = count_for(2)}, .device_count = &count};
+    upload(&t);
+    const void *unsorted = download(t.keys);
+    wpl_stream *capture = wpl_graph_begin(gpu);
+    wpl_sort(capture, &t.desc);
+    wpl_graph *graph = wpl_graph_end(capture);
+    for (count = (uint32_t)t.desc.count; count > 100; count /= 3) {
+        wpl_write(stream, t.keys, 0, unsorted, wpl_buffer_size(t.keys));
+        wpl_write(stream, t.desc.count_from, 0, &count, sizeof count);
+        assert_ok(wpl_replay(stream, graph));
+        verify(&t);
+    }
+    wpl_graph_destroy(graph);
+}
+
+/* A capture takes its scratch memory afresh, and need not be run. */
+TEST(keeps_to_its_scratch_bound) {
+    const uint64_t count = 9000001;
+    const wpl_buffer_desc array = {.size = 4 * count + 4, .uninitialized = true};
+    wpl_buffer *keys = wpl_buffer_create(gpu, &array), *other = wpl_buffer_create(gpu, &array);
+    const wpl_sort_desc sorts[] = {
+        {keys, WPL_U32, .count = count},
+        {keys, WPL_F32, count, .values = other},
+        {keys, WPL_U32, count, .segment_offsets = other, .segment_count = count}};
+    for (size_t i = 0; i < WPL_COUNT(sorts); i++) {
+        assert_ok(wpl_wait(stream));
+        const uint64_t before = wpl_device_get_stats(gpu).buffer_memory;
+        const uint64_t data = count * (sorts[i].values ? 8 : 4);
+        wpl_stream *capture = wpl_graph_begin(gpu);
+        assert_ok(wpl_sort(capture, &sorts[i]));
+        assert_in_range(wpl_device_get_stats(gpu).buffer_memory - before, data,
+                        data * 115 / 100 + (1 << 20));
+        wpl_graph_destroy(wpl_graph_end(capture));
+    }
+    wpl_buffer_destroy(keys);
+    wpl_buffer_destroy(other);
+}
+
 static void set_knob(const char *name, uint32_t value) {
     assert_ok(wpl_set_tuned(gpu, name, value));
 }
@@ -353,7 +407,7 @@ GPU_MAIN(GPU_TEST(sorts_every_small_count), GPU_TEST(sorts_around_the_ends_of_ti
          GPU_TEST(orders_floats_coarsely_by_their_top_bits),
          GPU_TEST(takes_its_count_from_the_device), GPU_TEST(sorts_rows),
          GPU_TEST(sorts_segments_of_any_length), GPU_TEST(sorts_more_segments_than_one_batch),
-         GPU_TEST(sorts_large_arrays), GPU_TEST(names_each_misuse),
+         GPU_TEST(sorts_large_arrays), GPU_TEST(names_each_misuse), GPU_TEST(records_in_a_graph_and_for_a_host), GPU_TEST(replays_with_new_keys_and_a_new_count), GPU_TEST(keeps_to_its_scratch_bound),
          GPU_TEST(reports_offsets_that_descend), GPU_TEST(refuses_more_than_one_binding),
          /* Knobs stay set, so these come last. */
          GPU_TEST(counts_silent_tiles_itself),
