@@ -102,7 +102,10 @@ static wpl_result sort(wpl_stream *stream, const wpl_sort_desc *desc) {
 
     const bool segmented =
         desc->segment_offsets || (desc->segment_length && desc->segment_length < desc->count);
-    return segmented || desc->count <= wpl_knob_value(job.device, KNOB_sort_merge_limit)
+    if (segmented) return wpl_sort_by_merging(&job);
+    if (desc->count * job.key_words <= wpl_knob_value(job.device, KNOB_sort_short_limit))
+        return wpl_sort_short(&job);
+    return desc->count <= wpl_knob_value(job.device, KNOB_sort_merge_limit)
                ? wpl_sort_by_merging(&job)
                : wpl_sort_by_radix(&job);
 }

@@ -1,4 +1,4 @@
-/* What the two methods of wpl_sort share. */
+/* What the methods of wpl_sort share. */
 #ifndef WPL_OPS_SORT_JOB_H
 #define WPL_OPS_SORT_JOB_H
 
@@ -49,6 +49,9 @@ wpl_result wpl_sort_launch(const sort_job *job, const sort_kernel *kernel, uint6
 /* The device's multiprocessors, or a guess. */
 uint32_t wpl_sort_compute_units(const sort_job *job);
 
+uint32_t wpl_sort_log2_up(uint64_t value);
+
+wpl_result wpl_sort_short(sort_job *job);
 wpl_result wpl_sort_by_radix(sort_job *job);
 wpl_result wpl_sort_by_merging(sort_job *job);
 

@@ -20,18 +20,12 @@ enum {
     OFFSETS_EACH = 4
 };
 
-static uint32_t log2_up(uint64_t value) {
-    uint32_t bits = 0;
-    while (((uint64_t)1 << bits) < value) bits++;
-    return bits;
-}
-
 static uint32_t knob_bits(const sort_job *job, wpl_knob knob) {
-    return log2_up(wpl_knob_value(job->device, knob));
+    return wpl_sort_log2_up(wpl_knob_value(job->device, knob));
 }
 
 static uint32_t merge_rounds(const sort_push *push, uint64_t length) {
-    const uint32_t bits = WPL_MAX(log2_up(length), push->run_bits) - push->run_bits;
+    const uint32_t bits = WPL_MAX(wpl_sort_log2_up(length), push->run_bits) - push->run_bits;
     return (uint32_t)wpl_divide_up(bits, push->way_bits);
 }
 
@@ -44,7 +38,7 @@ static void choose_runs(sort_job *job, uint64_t typical_length) {
     push->way_bits = knob_bits(job, KNOB_sort_merge_ways);
     push->run_bits = small ? WPL_MIN(knob_bits(job, KNOB_sort_short_run), longest) : longest;
     const uint32_t merged_bits = small ? merge_rounds(push, typical_length) * push->way_bits : 0;
-    const uint32_t wanted = WPL_MAX(log2_up(typical_length), merged_bits) - merged_bits;
+    const uint32_t wanted = WPL_MAX(wpl_sort_log2_up(typical_length), merged_bits) - merged_bits;
     push->run_bits = WPL_MAX(WPL_MIN(wanted, push->run_bits), knob_bits(job, KNOB_sort_run_items));
 }
 
