@@ -54,8 +54,7 @@ wpl_result wpl_sort_launch(const sort_job *job, const sort_kernel *kernel, uint6
                                  wpl_bool("HAS_VALUES", desc->values != NULL),
                                  own[0],
                                  own[1],
-                                 own[2],
-                                 own[3]};
+                                 own[2]};
     const wpl_kernel_desc specialized = {.embedded = kernel->by_key_words[job->key_words - 1],
                                          .constants = constants,
                                          .constant_count = WPL_COUNT(constants),

@@ -41,7 +41,7 @@ wpl_result wpl_sort_prepare(sort_job *job);
 typedef struct sort_kernel {
     const wpl_embedded_kernel *by_key_words[2];
     uint32_t group, subgroup_size;
-    wpl_arg constants[4];
+    wpl_arg constants[3];
 } sort_kernel;
 
 wpl_result wpl_sort_launch(const sort_job *job, const sort_kernel *kernel, uint64_t groups);

@@ -24,26 +24,35 @@ static uint32_t knob_bits(const sort_job *job, wpl_knob knob) {
     return wpl_sort_log2_up(wpl_knob_value(job->device, knob));
 }
 
+/* A small job leaves multiprocessors idle, so it trades work for a shorter wait. */
+static bool is_small(const sort_job *job) {
+    return job->desc->count <= wpl_knob_value(job->device, KNOB_sort_merge_limit);
+}
+
+static uint32_t item_bits(const sort_job *job) {
+    return knob_bits(job, is_small(job) ? KNOB_sort_small_run_items : KNOB_sort_run_items);
+}
+
 static uint32_t merge_rounds(const sort_push *push, uint64_t length) {
     const uint32_t bits = WPL_MAX(wpl_sort_log2_up(length), push->run_bits) - push->run_bits;
     return (uint32_t)wpl_divide_up(bits, push->way_bits);
 }
 
-/* Runs are as long as the typical segment, if they can be. A small job has idle multiprocessors,
- * so it takes the shortest runs that need no further round. */
+/* Runs are as long as the typical segment, if they can be. A small job takes the shortest
+ * that need no further round. */
 static void choose_runs(sort_job *job, uint64_t typical_length) {
     sort_push *push = &job->push;
-    const bool small = job->desc->count <= wpl_knob_value(job->device, KNOB_sort_merge_limit);
+    const bool small = is_small(job);
     const uint32_t longest = knob_bits(job, KNOB_sort_run) - (job->key_words - 1);
-    push->way_bits = knob_bits(job, KNOB_sort_merge_ways);
-    push->run_bits = small ? WPL_MIN(knob_bits(job, KNOB_sort_short_run), longest) : longest;
+    push->way_bits = knob_bits(job, small ? KNOB_sort_small_ways : KNOB_sort_ways);
+    push->run_bits = small ? WPL_MIN(knob_bits(job, KNOB_sort_small_run), longest) : longest;
     const uint32_t merged_bits = small ? merge_rounds(push, typical_length) * push->way_bits : 0;
     const uint32_t wanted = WPL_MAX(wpl_sort_log2_up(typical_length), merged_bits) - merged_bits;
-    push->run_bits = WPL_MAX(WPL_MIN(wanted, push->run_bits), knob_bits(job, KNOB_sort_run_items));
+    push->run_bits = WPL_MAX(WPL_MIN(wanted, push->run_bits), item_bits(job));
 }
 
 static wpl_result sort_runs(const sort_job *job, uint64_t runs) {
-    const uint32_t items = 1U << knob_bits(job, KNOB_sort_run_items);
+    const uint32_t items = 1U << item_bits(job);
     const uint32_t lanes = (1U << job->push.run_bits) / items;
     const uint32_t group =
         WPL_MAX(lanes, (1U << knob_bits(job, KNOB_sort_run_group)) / job->key_words);

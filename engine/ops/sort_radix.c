@@ -19,22 +19,20 @@ static bool has_ballots(const wpl_device_info *info, uint32_t lanes) {
 }
 
 static uint32_t keys_each(const sort_job *job, uint32_t group) {
-    const wpl_knob knob = job->desc->values ? KNOB_sort_pair_items : KNOB_sort_items;
-    const uint32_t items = wpl_knob_value(job->device, knob);
+    const uint32_t items = wpl_knob_value(job->device, KNOB_sort_items);
     const bool fills_device =
         job->desc->count * job->key_words / items / group >= 2 * wpl_sort_compute_units(job);
-    return (fills_device ? items : wpl_knob_value(job->device, KNOB_sort_short_items)) /
+    return (fills_device ? items : wpl_knob_value(job->device, KNOB_sort_few_items)) /
            job->key_words;
 }
 
 static wpl_result count_digits(const sort_job *job, uint32_t scatter_tile) {
     const uint32_t group = wpl_knob_value(job->device, KNOB_sort_count_group);
     const uint32_t items = wpl_knob_value(job->device, KNOB_sort_count_items);
-    const uint32_t copies = wpl_knob_value(job->device, KNOB_sort_count_copies) / job->key_words;
     const sort_kernel count = {{&sort_count_32_kernel, &sort_count_64_kernel},
                                group,
                                .constants = {wpl_u32("ITEMS", items),
-                                             wpl_u32("COPIES", WPL_MAX(copies, 1)),
+
                                              wpl_u32("SCATTER_TILE", scatter_tile)}};
     const uint64_t resident = (uint64_t)wpl_sort_compute_units(job) *
                               wpl_knob_value(job->device, KNOB_sort_count_groups_per_unit);
@@ -52,8 +50,8 @@ wpl_result wpl_sort_by_radix(sort_job *job) {
         {&sort_scatter_32_kernel, &sort_scatter_64_kernel},
         group,
         .constants = {wpl_u32("ITEMS", items), wpl_u32("LANES", lanes),
-                      wpl_u32("WINDOW", wpl_knob_value(job->device, KNOB_sort_window)),
-                      wpl_u32("EXPERIMENT", wpl_knob_value(job->device, KNOB_sort_experiment))}};
+
+                      wpl_bool("TICKETS", wpl_knob_value(job->device, KNOB_sort_tickets))}};
     if (has_ballots(job->info, lanes)) {
         scatter.by_key_words[0] = &sort_scatter_ballots_32_kernel;
         scatter.by_key_words[1] = &sort_scatter_ballots_64_kernel;

@@ -24,6 +24,7 @@ wpl_result wpl_sort_short(sort_job *job) {
     WPL_TRY(wpl_sort_reserve(job, 1, true));
     if (job->desc->count_from) WPL_TRY(wpl_sort_prepare(job));
     for (job->push.step = 0; job->push.step < 2; job->push.step++)
-        WPL_TRY(wpl_sort_launch(job, &kernel, wpl_divide_up(job->desc->count, KEYS_PLACED_BY_GROUP)));
+        WPL_TRY(
+            wpl_sort_launch(job, &kernel, wpl_divide_up(job->desc->count, KEYS_PLACED_BY_GROUP)));
     return WPL_OK;
 }

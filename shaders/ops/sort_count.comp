@@ -13,11 +13,9 @@ layout(local_size_x_id = 0) in;
 
 const uint GROUP = gl_WorkGroupSize.x;
 layout(constant_id = 3) const uint ITEMS = 4;
-// Neighbouring invocations count in different copies, and so meet in fewer memory banks.
-layout(constant_id = 4) const uint COPIES = 1;
-layout(constant_id = 5) const uint SCATTER_TILE = 2048;
+layout(constant_id = 4) const uint SCATTER_TILE = 2048;
 
-shared uint counts[PASSES * DIGITS * COPIES];
+shared uint counts[PASSES * DIGITS];
 shared uint varying_bits[2];
 
 const Key NO_BITS = Key(0);
@@ -25,9 +23,9 @@ const Key NO_BITS = Key(0);
 // Returns the bits in which the rank differs from `reference`.
 Key tally(Key key, Key reference) {
     Key rank = rank_of(key);
-    uint copy = gl_LocalInvocationIndex % COPIES;
-    [[unroll]] for (uint pass = 0; pass < PASSES; pass++)
-        atomicAdd(counts[(pass * DIGITS + digit_in(rank, pass)) * COPIES + copy], 1);
+    [[unroll]] for (uint pass = 0; pass < PASSES; pass++) {
+        atomicAdd(counts[pass * DIGITS + digit_in(rank, pass)], 1);
+    }
     return rank ^ reference;
 }
 
@@ -52,13 +50,14 @@ void add_digit_starts() {
     uint first = gl_LocalInvocationIndex * STRETCH, before[STRETCH], sum = 0;
     [[unroll]] for (uint i = 0; i < STRETCH; i++) {
         before[i] = sum;
-        if (first + i < PASSES * DIGITS) [[unroll]]
-            for (uint copy = 0; copy < COPIES; copy++)
-                sum += counts[(first + i) * COPIES + (copy + gl_LocalInvocationIndex) % COPIES];
+        if (first + i < PASSES * DIGITS) sum += counts[first + i];
     }
     uint total, start = wpl_workgroup_exclusive_scan(sum, total);
-    [[unroll]] for (uint i = 0; i < STRETCH; i++) if (first + i < PASSES * DIGITS) atomicAdd(
-        state.digit_starts[first + i], start + before[i] - (first + i) / DIGITS * (total / PASSES));
+    [[unroll]] for (uint i = 0; i < STRETCH; i++) {
+        if (first + i < PASSES * DIGITS)
+            atomicAdd(state.digit_starts[first + i],
+                      start + before[i] - (first + i) / DIGITS * (total / PASSES));
+    }
 }
 
 void main() {
@@ -72,8 +71,9 @@ void main() {
     barrier();
 
     uvec2 differences = as_words(tally_share(count));
-    [[unroll]] for (uint word = 0; word < KEY_WORDS; word++)
+    [[unroll]] for (uint word = 0; word < KEY_WORDS; word++) {
         atomicOr(varying_bits[word], differences[word]);
+    }
     barrier();
 
     if (id < KEY_WORDS) atomicOr(state.varying_bits[id], varying_bits[id]);

@@ -23,8 +23,9 @@ uint merged_place(bool spare, Range merged, uint run_bits, uint own, Key rank) {
     for (uint span = 1u << run_bits; span > 0; span /= 2) {
         uint step = max(span / 2, 1);
         Key probed[WAYS];
-        [[unroll]] for (uint way = 0; way < WAYS; way++) probed[way] =
-            load_key(spare, merged.begin + min(passed[way] + step, merged.size) - 1);
+        [[unroll]] for (uint way = 0; way < WAYS; way++) {
+            probed[way] = load_key(spare, merged.begin + min(passed[way] + step, merged.size) - 1);
+        }
         [[unroll]] for (uint way = 0; way < WAYS; way++) {
             Key other = rank_of(probed[way]);
             bool before = passed[way] + step <= own ? !less(rank, other) : less(other, rank);

@@ -139,8 +139,9 @@ void main() {
     }
 
     // Odd-even transposition: unlike the shorter networks, it is stable.
-    [[unroll]] for (uint round = 0; round < ITEMS; round++)
+    [[unroll]] for (uint round = 0; round < ITEMS; round++) {
         [[unroll]] for (uint i = round % 2; i + 1 < ITEMS; i += 2) order_neighbours(i);
+    }
     share(first);
     for (uint width = ITEMS; width < length; width *= 2) {
         merge(first, width);

@@ -10,203 +10,226 @@
 #extension GL_KHR_memory_scope_semantics : require
 #if BALLOTS
 #extension GL_KHR_shader_subgroup_ballot : require
+#else
+#undef WPL_SUBGROUPS
 #endif
 
 layout(local_size_x_id = 0) in;
+layout(constant_id = 3) const uint ITEMS = 16; // keys for each invocation: a multiple of CHUNK
+const uint GROUP = gl_WorkGroupSize.x, TILE = GROUP * ITEMS;
+
 #include "sort_keys.glsl"
+
+#include "sort_pass.glsl"
+#include "sort_team.glsl"
+
+shared uint places[TEAMS * DIGITS]; // a team's count of a digit, then its next place in the tile
+
+#include "sort_look_back.glsl"
 #include "warpline/grid.glsl"
-#if !BALLOTS
-#undef WPL_SUBGROUPS
-#endif
 #define WPL_TYPE uint
 #include "warpline/workgroup.glsl"
 
-const uint GROUP = gl_WorkGroupSize.x;
-layout(constant_id = 3) const uint ITEMS = 16;
-const uint TILE = GROUP * ITEMS;
-const uint DIGITS_EACH = (DIGITS + GROUP - 1) / GROUP;
-layout(constant_id = 6) const uint EXPERIMENT = 0;
+// Tiles are handed out as workgroups begin, for devices that may begin them in any order.
+layout(constant_id = 5) const bool TICKETS = true;
 
-struct Pass {
-    bool sorts, copies; // or is skipped
-    bool from_spare, generates_indices;
-    uint first_stage;
-};
-
-uint digit_of(Pass pass, Key key) {
-    uint shift = (job.begin_bit + job.step * DIGIT_BITS) % (KEY_WORDS * 32);
-    return (shifted_down(comparable(key), shift) ^ digit_in(as_key(job.flipped_bits), job.step)) &
-           digit_in(as_key(job.compared_bits), job.step);
-}
-
-#include "sort_look_back.glsl"
-#include "sort_team.glsl"
-
+shared Pass plan;
 shared uint claimed_tile;
-shared uint places[TEAMS][DIGITS]; // a team's count of a digit, then its next place in `ordered`
-shared Key ordered[TILE];
-shared uint displacements[DIGITS]; // from a place in `ordered` to one in the output
 
-// A pass in which all keys have the same digit is skipped. If that would leave the keys on the
-// spare side, one such pass copies instead.
-Pass plan_pass() {
-    Key varying_bits = as_key(uvec2(state.varying_bits[0], state.varying_bits[1]));
-    uint sorting = uint(job.generate_indices);
-    [[unroll]] for (uint pass = 0; pass < PASSES; pass++) sorting |=
-        uint(digit_in(varying_bits, pass) != 0) << pass;
-    uint copying = bitCount(sorting) % 2 == 1 ? ~sorting & sorting + 1 : 0;
-    uint now = 1u << job.step, earlier = now - 1;
-    return Pass(
-        (sorting & now) != 0, copying == now, bitCount((sorting | copying) & earlier) % 2 == 1,
-        job.generate_indices && job.step == 0, bitCount(sorting & earlier) % 2 * RUNNING_COUNT);
-}
-
-// A team's keys are consecutive, and it takes them a lane each, so that equal digits keep order.
-uint place_in_input(uint item) { return (team() * ITEMS + item) * LANES + lane(); }
+// Gaps keep keys 32 places apart, as evenly spaced input has them, out of one bank.
+const uint BANKS = 32;
+shared Key ordered[TILE + TILE / BANKS];
+uint slot(uint place) { return place + place / BANKS; }
 
 Key my_keys[ITEMS];
 uint my_values[ITEMS], my_places[ITEMS];
 
-void load_keys(bool spare, uint first, uint size) {
-    [[unroll]] for (uint i = 0; i < ITEMS; i++) my_keys[i] =
-        place_in_input(i) < size ? load_key(spare, first + place_in_input(i)) : padding_key();
-}
+// A team's keys are consecutive, and it takes them a lane each, so that equal digits keep order.
+uint my_first(uint tile) { return tile * TILE + team() * ITEMS * LANES + lane(); }
 
-void load_values(bool spare, uint first, uint size) {
-    [[unroll]] for (uint i = 0; i < ITEMS; i++) my_values[i] =
-        place_in_input(i) < size ? load_value(spare, first + place_in_input(i)) : 0;
-}
-
-void load_keys(Pass pass, uint first, uint size) {
-    if (pass.from_spare)
-        load_keys(true, first, size);
-    else
-        load_keys(false, first, size);
-}
-
-void load_values(Pass pass, uint first, uint size) {
-    if (pass.generates_indices) [[unroll]]
-        for (uint i = 0; i < ITEMS; i++) my_values[i] = first + place_in_input(i);
-    else if (pass.from_spare)
-        load_values(true, first, size);
-    else
-        load_values(false, first, size);
-}
-
-void copy_tile(Pass pass, uint first, uint size) {
-    if (HAS_VALUES) load_values(pass, first, size);
+void load_keys(bool spare, uint first, uint last) {
     [[unroll]] for (uint i = 0; i < ITEMS; i++) {
-        if (place_in_input(i) >= size) break;
-        store_key(!pass.from_spare, first + place_in_input(i), my_keys[i]);
-        if (HAS_VALUES) store_value(!pass.from_spare, first + place_in_input(i), my_values[i]);
+        my_keys[i] = load_key(spare, min(first + i * LANES, last));
     }
 }
 
+void load_values(bool spare, uint first, uint last) {
+    [[unroll]] for (uint i = 0; i < ITEMS; i++) {
+        my_values[i] = load_value(spare, min(first + i * LANES, last));
+    }
+}
+
+// Here and below, a branch with constant arguments keeps the choice of side out of the loops.
+void load_keys(Pass pass, uint tile, uint count) {
+    uint first = my_first(tile);
+    if (pass.from_spare)
+        load_keys(true, first, count - 1);
+    else
+        load_keys(false, first, count - 1);
+    if (count - tile * TILE >= TILE) return;
+    [[unroll]] for (uint i = 0; i < ITEMS; i++) {
+        if (int(i * LANES) >= int(count - first)) my_keys[i] = padding_key();
+    }
+}
+
+void load_values(Pass pass, uint tile, uint count) {
+    uint first = my_first(tile);
+    if (pass.generates_indices) {
+        [[unroll]] for (uint i = 0; i < ITEMS; i++) my_values[i] = first + i * LANES;
+    } else if (pass.from_spare) {
+        load_values(true, first, count - 1);
+    } else {
+        load_values(false, first, count - 1);
+    }
+}
+
+// Keys that an invocation has on the way out at once. Their digits fill a word.
+const uint CHUNK = 32 / DIGIT_BITS;
+
+void copy_tile(Pass pass, uint first, uint end) {
+    [[dont_unroll]] for (uint at = first + gl_LocalInvocationIndex; at < end; at += CHUNK * GROUP) {
+        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
+            my_keys[i] = load_key(pass.from_spare, min(at + i * GROUP, end - 1));
+            if (HAS_VALUES)
+                my_values[i] = load_value(pass.from_spare, min(at + i * GROUP, end - 1));
+        }
+        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
+            if (at + i * GROUP >= end) break;
+            store_key(!pass.from_spare, at + i * GROUP, my_keys[i]);
+            if (HAS_VALUES) store_value(!pass.from_spare, at + i * GROUP, my_values[i]);
+        }
+    }
+}
+
+const uint DIGITS_EACH = (DIGITS + GROUP - 1) / GROUP;
 uint own_counts[DIGITS_EACH], own_starts[DIGITS_EACH];
 
-// Publishes the tile's counts early, so that they are there by the time that others look back.
+// The tile's counts are published early, so that they are there when others look back.
 void place_teams(Pass pass, uint tile) {
     uint carried = 0;
     [[unroll]] for (uint i = 0; i < DIGITS_EACH; i++) {
-        uint digit = i * GROUP + gl_LocalInvocationIndex, before[TEAMS], count = 0;
+        uint digit = i * GROUP + gl_LocalInvocationIndex, before[TEAMS], count = 0, total;
         if (digit < DIGITS) {
             [[unroll]] for (uint team = 0; team < TEAMS; team++) {
                 before[team] = count;
-                count += places[team][digit];
+                count += places[team * DIGITS + digit];
             }
             publish(pass, tile, digit, OWN_COUNT | count);
         }
-        uint total, start = carried + wpl_workgroup_exclusive_scan(count, total);
-        if (digit < DIGITS) [[unroll]]
-            for (uint team = 0; team < TEAMS; team++) places[team][digit] = start + before[team];
-        carried += total;
         own_counts[i] = count;
-        own_starts[i] = start;
+        own_starts[i] = carried + wpl_workgroup_exclusive_scan(count, total);
+        carried += total;
+        [[unroll]] for (uint team = 0; team < TEAMS; team++) {
+            if (digit < DIGITS) places[team * DIGITS + digit] = own_starts[i] + before[team];
+        }
     }
 }
 
-uint take_place(uint digit) {
-    if ((EXPERIMENT & 3) == 1) return atomicAdd(places[team()][digit], 1);
-    uint peers = lanes_holding(digit), lanes_below = (1u << lane()) - 1;
-#if BALLOTS
-    if ((EXPERIMENT & 3) == 2) {
-        uint leader = findMSB(peers), below = bitCount(peers & lanes_below), base = 0;
-        if (leader == lane()) base = atomicAdd(places[team()][digit], below + 1);
-        return subgroupShuffle(base, leader) + below;
-    }
-#endif
-    uint place = places[team()][digit] + bitCount(peers & lanes_below);
-    team_barrier();
-    if (peers >> lane() == 1) places[team()][digit] = place + 1;
-    if (BALLOTS == 1) team_barrier();
-    return place;
-}
-
-void find_displacements(Pass pass, uint tile) {
-    [[unroll]] for (uint i = 0; i < DIGITS_EACH; i++) {
-        uint digit = i * GROUP + gl_LocalInvocationIndex;
-        uint start = digit < DIGITS ? state.digit_starts[job.step * DIGITS + digit] : 0;
-        start += count_in_earlier_tiles(pass, tile, digit, own_counts[i]);
-        if (digit < DIGITS) displacements[digit] = start - own_starts[i];
-        barrier();
+void order_keys(Pass pass) {
+    [[unroll]] for (uint first = 0; first < ITEMS; first += BATCH) {
+        uint digits[BATCH], peers[BATCH];
+        [[unroll]] for (uint i = 0; i < BATCH; i++) digits[i] = digit_of(pass, my_keys[first + i]);
+        match(digits, peers);
+        [[unroll]] for (uint i = 0; i < BATCH; i++) {
+            uint next = team() * DIGITS + digits[i];
+            my_places[first + i] = slot(places[next] + bitCount(peers[i] & ((1u << lane()) - 1)));
+            team_barrier();
+            atomicAdd(places[next], 1);
+            team_barrier();
+        }
+        [[unroll]] for (uint i = first; i < first + BATCH; i++) ordered[my_places[i]] = my_keys[i];
     }
 }
 
-// The values follow the keys through `ordered`.
-void store_tile(Pass pass, bool spare, uint size) {
-    uint destinations[ITEMS];
+// The values will need their keys' digits. Those wait in `places`, which is free by now, four to
+// a word: in registers they would halve the number of resident workgroups.
+uint stash(uint item) { return item / CHUNK * GROUP + gl_LocalInvocationIndex; }
+
+void store_keys(Pass pass, bool spare, uint size) {
+    [[dont_unroll]] for (uint first = 0; first < ITEMS; first += CHUNK) {
+        uint place = first * GROUP + gl_LocalInvocationIndex, digits = 0, to[CHUNK];
+        Key keys[CHUNK];
+        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
+            keys[i] = ordered[slot(place) + slot(i * GROUP)];
+        }
+        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
+            uint digit = digit_of(pass, keys[i]);
+            to[i] = place + i * GROUP + displacements[digit];
+            digits = digits << DIGIT_BITS | digit;
+        }
+        if (HAS_VALUES) places[stash(first)] = digits;
+        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
+            if (int(i * GROUP) < int(size - place)) store_key(spare, to[i], keys[i]);
+        }
+    }
+}
+
+void store_values(bool spare, uint size) {
+    [[dont_unroll]] for (uint first = 0; first < ITEMS; first += CHUNK) {
+        uint place = first * GROUP + gl_LocalInvocationIndex, values[CHUNK], to[CHUNK];
+        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
+            uint digit = (places[stash(first)] >> (CHUNK - 1 - i) * DIGIT_BITS) % DIGITS;
+            to[i] = place + i * GROUP + displacements[digit];
+            values[i] = as_words(ordered[slot(place) + slot(i * GROUP)]).x;
+        }
+        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
+            if (int(i * GROUP) < int(size - place)) store_value(spare, to[i], values[i]);
+        }
+    }
+}
+
+void sort_tile(uint tile, uint count) {
+    Pass pass = plan;
+    load_keys(pass, tile, count);
     [[unroll]] for (uint i = 0; i < ITEMS; i++) {
-        uint place = i * GROUP + gl_LocalInvocationIndex;
-        Key key = ordered[place];
-        destinations[i] = place + displacements[digit_of(pass, key)];
-        if (place < size) store_key(spare, destinations[i], key);
+        atomicAdd(places[team() * DIGITS + digit_of(pass, my_keys[i])], 1);
     }
-    if (!HAS_VALUES) return;
-    barrier();
-    [[unroll]] for (uint i = 0; i < ITEMS; i++) ordered[my_places[i]] = Key(my_values[i]);
-    barrier();
-    [[unroll]] for (uint i = 0; i < ITEMS; i++) {
-        uint place = i * GROUP + gl_LocalInvocationIndex;
-        if (place < size) store_value(spare, destinations[i], as_words(ordered[place]).x);
-    }
-}
-
-void main() {
-    if (wpl_group_index() * TILE >= job.capacity) return;
-    // Tiles are handed out as workgroups begin, so every earlier tile is already running.
-    if (gl_LocalInvocationIndex == 0) {
-        claimed_tile =
-            (EXPERIMENT & 4) != 0 ? gl_WorkGroupID.x : atomicAdd(state.tiles_begun[job.step], 1);
-        silent_tiles = 0;
-    }
-    Pass pass = plan_pass();
-    uint count = key_count();
-    if (!pass.sorts && !pass.copies) return;
-    [[unroll]] for (uint i = 0; i < DIGITS / LANES; i++) places[team()][i * LANES + lane()] = 0;
-    barrier();
-
-    uint tile = claimed_tile, first = tile * TILE;
-    if (first >= count) return;
-    uint size = count - first;
-    load_keys(pass, first, size);
-    if (pass.copies) {
-        copy_tile(pass, first, size);
-        return;
-    }
-    [[unroll]] for (uint i = 0; i < ITEMS; i++)
-        atomicAdd(places[team()][digit_of(pass, my_keys[i])], 1);
     barrier();
     place_teams(pass, tile);
     barrier();
 
-    [[unroll]] for (uint i = 0; i < ITEMS; i++) {
-        my_places[i] = take_place(digit_of(pass, my_keys[i]));
-        ordered[my_places[i]] = my_keys[i];
+    // Reading the plan again here, and the count below, keeps compilers from holding every digit
+    // and address in a register from its first use.
+    pass = plan;
+    order_keys(pass);
+    [[unroll]] for (uint i = 0; i < DIGITS_EACH; i++) {
+        if (i > 0) barrier();
+        find_displacement(pass, tile, i * GROUP + gl_LocalInvocationIndex, own_starts[i],
+                          own_counts[i]);
     }
-    if (HAS_VALUES) load_values(pass, first, size);
-    find_displacements(pass, tile);
+
+    uint size = count - tile * TILE;
+    if (HAS_VALUES) load_values(pass, tile, key_count());
     if (pass.from_spare)
-        store_tile(pass, false, size);
+        store_keys(pass, false, size);
     else
-        store_tile(pass, true, size);
+        store_keys(pass, true, size);
+    if (!HAS_VALUES) return;
+
+    barrier();
+    [[unroll]] for (uint i = 0; i < ITEMS; i++) ordered[my_places[i]] = Key(my_values[i]);
+    barrier();
+    if (pass.from_spare)
+        store_values(false, size);
+    else
+        store_values(true, size);
+}
+
+void main() {
+    if (wpl_group_index() * TILE >= job.capacity) return;
+    if (gl_LocalInvocationIndex == 0) {
+        claimed_tile = TICKETS ? atomicAdd(state.tiles_begun[job.step], 1) : wpl_group_index();
+        plan = plan_pass();
+        silent_tiles = 0;
+    }
+    uint count = key_count();
+    [[unroll]] for (uint i = 0; i < DIGITS; i += LANES) places[team() * DIGITS + i + lane()] = 0;
+    barrier();
+
+    uint tile = TICKETS ? claimed_tile : wpl_group_index(), first = tile * TILE;
+    if (first >= count) return;
+    if (plan.copies)
+        copy_tile(plan, first, min(first + TILE, count));
+    else if (plan.sorts)
+        sort_tile(tile, count);
 }

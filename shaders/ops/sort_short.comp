@@ -11,7 +11,7 @@ layout(local_size_x_id = 0) in;
 #include "sort_keys.glsl"
 
 const uint GROUP = gl_WorkGroupSize.x;
-layout(constant_id = 3) const uint ITEMS = 8; // of the widest window, for each invocation
+layout(constant_id = 3) const uint ITEMS = 8;   // of the widest window, for each invocation
 layout(constant_id = 4) const uint PLACED = 32; // keys, for each workgroup
 
 shared Key ranks[GROUP * ITEMS];
@@ -39,7 +39,8 @@ void main() {
     uint at = first + id % PLACED;
     bool moves = id < PLACED && at < count;
     Key key = moves ? load_key(second, at) : Key(0), loaded[ITEMS];
-    uint value = HAS_VALUES && moves && (second || !job.generate_indices) ? load_value(second, at) : at;
+    uint value =
+        HAS_VALUES && moves && (second || !job.generate_indices) ? load_value(second, at) : at;
     [[unroll]] for (uint i = 0; i < ITEMS; i++) {
         uint place = i * GROUP + id;
         loaded[i] = place < size ? load_key(second, window + place) : padding_key();

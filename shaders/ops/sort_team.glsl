@@ -1,42 +1,56 @@
 // A team is up to 32 invocations that find out together which of them hold the same digit.
 // It is a whole subgroup where the device can promise one of that size, and else a slice of the
-// workgroup that talks through shared memory. Every invocation must make each call.
+// workgroup. Every invocation must make each call.
+//
+// Lanes sign a table in shared memory at their digit's low bits, and vote on the high bits. That
+// shares the work between the memory and the arithmetic units. Without ballots, the high bits
+// have a table too.
 
 layout(constant_id = 4) const uint LANES = 32;
+const uint BATCH = 2; // digits that a lane matches between two barriers
 const uint TEAMS = GROUP / LANES;
 
 #if BALLOTS
 uint team() { return gl_SubgroupID; }
 uint lane() { return gl_SubgroupInvocationID; }
 void team_barrier() { subgroupBarrier(); }
-
-// A bit for each lane whose digit equals mine.
-uint lanes_holding(uint digit) {
-    uint lanes = LANES == 32 ? ~0u : (1u << LANES % 32) - 1;
-    [[unroll]] for (uint bit = 0; bit < DIGIT_BITS; bit++) {
-        bool set = (digit & 1u << bit) != 0;
-        uint votes = subgroupBallot(set).x;
-        lanes &= set ? votes : ~votes;
-    }
-    return lanes;
-}
-
 #else
 uint team() { return gl_LocalInvocationIndex / LANES; }
 uint lane() { return gl_LocalInvocationIndex % LANES; }
 void team_barrier() { barrier(); }
-
-const uint NIBBLES = 16;
-shared uint lanes_by_nibble[TEAMS][2 * NIBBLES]; // the digit's low half, then its high half
-
-// A team_barrier must come between two calls.
-uint lanes_holding(uint digit) {
-    uint low = digit % NIBBLES, high = NIBBLES + digit / NIBBLES;
-    for (uint i = lane(); i < 2 * NIBBLES; i += LANES) lanes_by_nibble[team()][i] = 0;
-    barrier();
-    atomicOr(lanes_by_nibble[team()][low], 1u << lane());
-    atomicOr(lanes_by_nibble[team()][high], 1u << lane());
-    barrier();
-    return lanes_by_nibble[team()][low] & lanes_by_nibble[team()][high];
-}
 #endif
+
+const uint TABLE = LANES + (BALLOTS == 1 ? 0 : DIGITS / LANES);
+shared uint signatures[TEAMS * BATCH * TABLE];
+
+uint table(uint i) { return (team() * BATCH + i) * TABLE; }
+
+uint with_same_high_bits(uint lanes, uint digit, uint table) {
+#if BALLOTS
+    [[unroll]] for (uint bit = LANES; bit < DIGITS; bit *= 2) {
+        bool set = (digit & bit) != 0;
+        uint votes = subgroupBallot(set).x;
+        lanes &= set ? votes : ~votes;
+    }
+    return lanes;
+#else
+    return lanes & signatures[table + LANES + digit / LANES];
+#endif
+}
+
+// Sets a bit of `peers` for each lane with the same digit. A team_barrier must part two calls.
+void match(uint digits[BATCH], out uint peers[BATCH]) {
+    [[unroll]] for (uint i = 0; i < BATCH * TABLE; i += LANES) {
+        if (TABLE == LANES || i + lane() < BATCH * TABLE) signatures[table(0) + i + lane()] = 0;
+    }
+    team_barrier();
+    [[unroll]] for (uint i = 0; i < BATCH; i++) {
+        atomicOr(signatures[table(i) + digits[i] % LANES], 1u << lane());
+        if (TABLE > LANES) atomicOr(signatures[table(i) + LANES + digits[i] / LANES], 1u << lane());
+    }
+    team_barrier();
+    [[unroll]] for (uint i = 0; i < BATCH; i++) {
+        uint same_low_bits = signatures[table(i) + digits[i] % LANES];
+        peers[i] = with_same_high_bits(same_low_bits, digits[i], table(i));
+    }
+}

@@ -279,10 +279,11 @@ TEST(sorts_large_arrays) {
 
 TEST(records_in_a_graph_and_for_a_host) {
     for (target where = IN_GRAPH; where < TARGET_COUNT; where++) {
-        trial trials[] = {{.desc = {.type = WPL_U32, .count = count_for(1)}},
-                          {.desc = {.type = WPL_F32, .count = count_for(2), .generate_indices = true},
-                           .device_count = &(uint32_t){7001}},
-                          random_segments(WPL_U32, 50, 12)};
+        trial trials[] = {
+            {.desc = {.type = WPL_U32, .count = count_for(1)}},
+            {.desc = {.type = WPL_F32, .count = count_for(2), .generate_indices = true},
+             .device_count = &(uint32_t){7001}},
+            random_segments(WPL_U32, 50, 12)};
         for (size_t i = 0; i < WPL_COUNT(trials); i++) upload(&trials[i]);
         wpl_stream *recorder = target_begin(where);
         for (size_t i = 0; i < WPL_COUNT(trials); i++) wpl_sort(recorder, &trials[i].desc);
@@ -349,9 +350,9 @@ TEST(matches_digits_by_ballot_in_narrow_subgroups) {
     if (!gpu_info->has[WPL_FEATURE_SUBGROUP_SIZE_CONTROL] || gpu_info->subgroup_size > 32) skip();
     set_knob("sort_lanes", gpu_info->subgroup_size);
     set_knob("sort_group", 16 * gpu_info->subgroup_size);
+    set_knob("sort_tickets", 0);
     set_knob("sort_items", 4);
-    set_knob("sort_short_items", 4);
-    set_knob("sort_window", 4);
+    set_knob("sort_few_items", 4);
     check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}});
     check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}, FEW_VALUES});
 }
@@ -407,7 +408,9 @@ GPU_MAIN(GPU_TEST(sorts_every_small_count), GPU_TEST(sorts_around_the_ends_of_ti
          GPU_TEST(orders_floats_coarsely_by_their_top_bits),
          GPU_TEST(takes_its_count_from_the_device), GPU_TEST(sorts_rows),
          GPU_TEST(sorts_segments_of_any_length), GPU_TEST(sorts_more_segments_than_one_batch),
-         GPU_TEST(sorts_large_arrays), GPU_TEST(names_each_misuse), GPU_TEST(records_in_a_graph_and_for_a_host), GPU_TEST(replays_with_new_keys_and_a_new_count), GPU_TEST(keeps_to_its_scratch_bound),
+         GPU_TEST(sorts_large_arrays), GPU_TEST(names_each_misuse),
+         GPU_TEST(records_in_a_graph_and_for_a_host),
+         GPU_TEST(replays_with_new_keys_and_a_new_count), GPU_TEST(keeps_to_its_scratch_bound),
          GPU_TEST(reports_offsets_that_descend), GPU_TEST(refuses_more_than_one_binding),
          /* Knobs stay set, so these come last. */
          GPU_TEST(counts_silent_tiles_itself),
