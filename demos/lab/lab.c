@@ -2,6 +2,7 @@
 #include "lab.h"
 
 #include "cli/bench.h"
+#include "cli/warm_up.h"
 
 #include "lab_fill.comp.h"
 
@@ -35,6 +36,7 @@ static double time_once(lab_bench *lab, wpl_timer *timer, lab_step step, void *c
 static double median_time(lab_bench *lab, wpl_timer *timer, lab_step step, void *context) {
     const size_t runs = lab->quick ? 1 : RUNS;
     double seconds[RUNS];
+    if (!lab->quick) warm_up_gpu(lab->stream);
     time_once(lab, timer, step, context);
     for (size_t i = 0; i < runs; i++) {
         if (i == runs - 1) wpl_fill(lab->stream, lab->results, 0, WPL_WHOLE, 0);

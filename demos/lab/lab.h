@@ -5,10 +5,13 @@
 
 #include "cli/cli.h"
 
+#include <stdio.h>
+
 enum { LAB_MAX_SERIES = 4, LAB_MAX_POINTS = 20 };
 
 /* A ratio below this is put down to noise, and the effect is reported as absent. */
 #define LAB_LEAST_EFFECT 1.25
+#define LAB_ABSENT "The effect is absent on this device."
 
 typedef struct lab_series {
     const char *name;
@@ -120,9 +123,9 @@ void lab_say(lab_bench *lab, const char *format, ...) WPL_PRINTF(2, 3);
 
 /* For the command. */
 
-/* "shown", "absent" or "wrong". */
-const char *lab_verdict(const lab_result *result);
 void lab_print(const lab_result *result);
 json_t *lab_json(const wpl_device_info *info, const lab_result *results, size_t count);
+void lab_write_html(FILE *out, const wpl_device_info *info, const lab_result *results,
+                    size_t count);
 
 #endif

@@ -4,7 +4,6 @@
 #include <assert.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 
 enum { LINE_WIDTH = 80, BAR_WIDTH = 52 };
 
@@ -47,7 +46,7 @@ void lab_say(lab_bench *lab, const char *format, ...) {
     va_end(arguments);
 }
 
-const char *lab_verdict(const lab_result *result) {
+static const char *verdict(const lab_result *result) {
     return result->wrong ? "wrong" : result->shown ? "shown" : "absent";
 }
 
@@ -93,7 +92,7 @@ void lab_print(const lab_result *result) {
     else
         print_chart(result);
     print_paragraph(result->sentence);
-    if (!result->wrong && !result->shown) puts("The effect is absent on this device.");
+    if (!result->wrong && !result->shown) puts(LAB_ABSENT);
     putchar('\n');
     fflush(stdout);
 }
@@ -111,9 +110,9 @@ static json_t *result_json(const lab_result *result) {
     for (size_t i = 0; i < result->series_count; i++)
         json_array_append_new(series, series_json(&result->series[i]));
     return json_pack("{ss ss ss sb ss sO ss ss so}", "name", experiment->name, "title",
-                     experiment->title, "effect", lab_verdict(result), "ok", !result->wrong,
-                     "sentence", result->sentence, "figures", result->figures, "x",
-                     experiment->x_label, "y", experiment->y_label, "series", series);
+                     experiment->title, "effect", verdict(result), "ok", !result->wrong, "sentence",
+                     result->sentence, "figures", result->figures, "x", experiment->x_label, "y",
+                     experiment->y_label, "series", series);
 }
 
 json_t *lab_json(const wpl_device_info *info, const lab_result *results, size_t count) {

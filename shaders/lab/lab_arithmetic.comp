@@ -25,10 +25,11 @@ layout(binding = 0) writeonly buffer Results { uint results[]; };
 void main() {
     vec4 start = wpl_thread_index() % 256 + vec4(0, 1, 2, 3);
     precise Vector x = Vector(start), y = Vector(start + 4);
-    [[dont_unroll]] for (uint done = 0; done < steps; done += UNROLL)
+    [[dont_unroll]] for (uint done = 0; done < steps; done += UNROLL) {
         [[unroll]] for (uint step = 0; step < UNROLL; step++) {
-        x = fma(x, Vector(factor), Vector(term));
-        y = fma(y, Vector(factor), Vector(term));
+            x = fma(x, Vector(factor), Vector(term));
+            y = fma(y, Vector(factor), Vector(term));
+        }
     }
     results[wpl_thread_index()] = uint(dot(vec4(x) + vec4(y), vec4(1)));
 }

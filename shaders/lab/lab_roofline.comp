@@ -17,8 +17,9 @@ void main() {
     uint i = wpl_thread_index(), left = steps;
     if (i >= count) return;
     precise vec4 x = uintBitsToFloat((data[i] ^ data[count + i]) & 0xffff | TWO_TO_23);
-    [[dont_unroll]] for (; left >= UNROLL; left -= UNROLL)
+    [[dont_unroll]] for (; left >= UNROLL; left -= UNROLL) {
         [[unroll]] for (uint step = 0; step < UNROLL; step++) x = fma(x, vec4(factor), vec4(term));
+    }
     for (; left > 0; left--) x = fma(x, vec4(factor), vec4(term));
     results[i] = x;
 }

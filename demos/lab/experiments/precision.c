@@ -2,7 +2,7 @@
 
 static double peak_rate(lab_bench *lab, wpl_type type) {
     lab_series *series = lab_add_series(lab, wpl_type_name(type));
-    for (uint32_t fraction = 1 << 10; fraction > 0; fraction /= 4) {
+    for (uint32_t fraction = 1 << 10; fraction > 0; fraction /= lab->quick ? 2 : 4) {
         const uint32_t threads = lab->threads / fraction;
         if (threads < lab->group) continue;
         const double seconds = lab_time_arithmetic(lab, type, threads, lab_full_unroll(lab));
