@@ -108,7 +108,7 @@ static wpl_result parse(const wpl_glsl *glsl, const glslang_input_t *input, wpl_
 /* The C interface parses the preprocessor's output, where older versions have already undone the
  * escapes in a print's format. */
 static bool preprocessor_unescapes(glslang_input_t input) {
-    input.code = "\"\\t\"";
+    input.code = "#extension GL_EXT_debug_printf : require\n\"\\t\"";
     glslang_shader_t *shader = glslang_shader_create(&input);
     glslang_shader_preprocess(shader, &input);
     const bool unescapes = strchr(glslang_shader_get_preprocessed_code(shader), '\t') != NULL;

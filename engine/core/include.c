@@ -198,6 +198,11 @@ static wpl_result expand(expander *state, open_file *file) {
         if (strcmp(line.directive, "include") == 0) {
             WPL_TRY(include(state, file, line.operand));
             renumber = file->has_spliced = true;
+        } else if (line.beyond_ascii && !line.directive[0]) {
+            WPL_TRY(add_problem(state->glsl,
+                                "GLSL is ASCII outside its comments; look for an accent, or a "
+                                "no-break space or dash that came with pasted text"));
+            renumber = file->has_spliced = true;
         } else if (strcmp(line.directive, "pragma") == 0 && strcmp(line.operand, "once") == 0) {
             WPL_TRY(wpl_text_add(out, "\n", 1));
         } else {
