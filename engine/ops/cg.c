@@ -12,18 +12,17 @@
 #include "cg_update.comp.h"
 
 #include <float.h>
+#include <math.h>
 
 enum {
-    VECTORS = 6, /* these four as in cg_state.glsl */
+    VECTORS = 6, /* these two as in cg_state.glsl */
     UPDATE_SUMS = 2,
-    PHASE_OFFSET = 16,
-    PHASE_DONE = 4,
     CHECKS = 2, /* the first and the last step are no iterations */
     MOST_BY_DEFAULT = 100000,
     MOST_BY_DEFAULT_UNSEEN = 1000,
     MOST_UNSEEN = 100000,
-    SHORTEST_CHUNK = 16,
-    LONGEST_CHUNK = 256
+    SHORTEST_CHUNK = 24,
+    FLAG_SPACING = 256 /* bytes: suits any binding */
 };
 
 typedef struct cg_push {
@@ -108,53 +107,51 @@ static wpl_result start(wpl_stream *stream, const cg_job *job) {
     return sweep_matrix(stream, job, CSR_KERNEL(stream, cg_diagonal, &job->csr));
 }
 
-static wpl_result record_steps(wpl_stream *stream, const cg_job *job, uint64_t steps) {
+static wpl_result record_steps(wpl_stream *stream, const cg_job *job, uint64_t steps,
+                               wpl_buffer *flags, uint64_t flag_offset) {
+    const wpl_arg progress = wpl_range("progress", flags, flag_offset, sizeof(uint32_t));
     wpl_kernel *multiply = CSR_KERNEL(stream, cg_multiply, &job->csr);
     wpl_kernel *update =
         SOLVER_KERNEL(stream, cg_update, job->csr.type, wpl_u32("#0", job->threads));
     for (uint64_t step = 0; step < steps; step++) {
         WPL_TRY(sweep_matrix(stream, job, multiply));
         WPL_TRY(WPL_LAUNCH(stream, update, wpl_groups(job->push.update_groups), job->csr.work,
-                           push_of(job)));
+                           progress, push_of(job)));
     }
     return WPL_OK;
 }
 
-/* Looks at the phase after each chunk of steps, but only once the next is on its way, so that the
- * device is never idle. `phases` is mapped, and has a word for each of the two. */
+/* Looks at a flag after each chunk of steps, but only once the next chunk, which has the other
+ * flag, is on its way: so the device is never idle. A chunk costs a submission, and the last two
+ * are partly wasted, which makes the best length about the root of the iterations. */
 static wpl_result follow_steps(wpl_stream *stream, const cg_job *job, uint64_t steps,
-                               wpl_buffer *phases) {
-    const uint32_t *phase = wpl_buffer_map(phases);
-    if (!phase) return wpl_stream_fail(stream, wpl_last_result(), "%s", wpl_last_error());
+                               wpl_buffer *flags) {
+    const char *is_done = wpl_buffer_map(flags);
+    if (!is_done) return wpl_stream_fail(stream, wpl_last_result(), "%s", wpl_last_error());
     wpl_event earlier = {NULL, 0};
-    for (uint64_t done = 0, turn = 0; done < steps; turn ^= 1) {
-        const uint64_t chunk = WPL_MIN(WPL_MAX(done / 8, SHORTEST_CHUNK), LONGEST_CHUNK);
-        if (chunk >= steps - done) return record_steps(stream, job, steps - done);
-        WPL_TRY(record_steps(stream, job, chunk));
-        WPL_TRY(
-            wpl_copy(stream, phases, turn * sizeof *phase, job->work, PHASE_OFFSET, sizeof *phase));
+    for (uint64_t done = 0, flag = 0;; flag ^= FLAG_SPACING) {
+        const uint64_t chunk = WPL_MIN(SHORTEST_CHUNK + (uint64_t)sqrt((double)done), steps - done);
+        WPL_TRY(record_steps(stream, job, chunk, flags, flag));
+        done += chunk;
+        if (done == steps) return WPL_OK;
         const wpl_event event = wpl_mark(stream);
         if (earlier.stream) {
             WPL_TRY(wpl_event_wait(earlier));
-            if (phase[turn ^ 1] == PHASE_DONE) break;
+            if (*(const uint32_t *)(is_done + (flag ^ FLAG_SPACING))) return WPL_OK;
         }
         earlier = event;
-        done += chunk;
     }
-    return WPL_OK;
 }
 
 static wpl_result iterate(wpl_stream *stream, const cg_job *job) {
     const uint64_t steps = (uint64_t)job->push.max_iterations + CHECKS;
     if (!wpl_stream_can_wait(stream) || steps <= 2 * SHORTEST_CHUNK)
-        return record_steps(stream, job, steps);
-    const wpl_buffer_desc desc = {.size = 2 * sizeof(uint32_t),
-                                  .uninitialized = true,
-                                  .mapped = true,
-                                  .label = "cg's progress"};
-    wpl_buffer *phases = wpl_buffer_create(wpl_stream_device(stream), &desc);
-    const wpl_result result = follow_steps(stream, job, steps, phases);
-    wpl_buffer_destroy(phases);
+        return record_steps(stream, job, steps, wpl_scratch(stream, sizeof(uint32_t)), 0);
+    const wpl_buffer_desc desc = {
+        .size = 2 * FLAG_SPACING, .mapped = true, .label = "cg's progress"};
+    wpl_buffer *flags = wpl_buffer_create(wpl_stream_device(stream), &desc);
+    const wpl_result result = follow_steps(stream, job, steps, flags);
+    wpl_buffer_destroy(flags);
     return result;
 }
 

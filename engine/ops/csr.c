@@ -66,7 +66,9 @@ wpl_result csr_plan(wpl_stream *stream, const wpl_csr *a, wpl_knob unit_groups, 
 
     const uint32_t capacity = job->threads * job->items,
                    slack = (uint32_t)WPL_MAX(
-                       WPL_MIN(WPL_MAX(capacity / 16, average * 3 / 2), capacity / 4), SHORT_ROW);
+                       WPL_MIN(WPL_MAX(job->burst ? 0 : capacity / 16, average * 3 / 2),
+                               capacity / 4),
+                       SHORT_ROW);
     const uint32_t tile_length = capacity - slack;
     const uint64_t tiles = wpl_divide_up(a->rows + a->entries, tile_length);
     job->groups = csr_group_count(stream, tiles, solver_knob(stream, unit_groups));

@@ -58,12 +58,8 @@ State after_iteration(State state, real rz, real rr) {
 
 State decide() {
     State state = states[0];
-    real2 sums = real2(0);
-    [[dont_unroll]] for (uint group = gl_LocalInvocationIndex; group < update_groups;
-                         group += gl_WorkGroupSize.x) {
-        sums += real2(work[update_sum(0, group)], work[update_sum(1, group)]);
-    }
-    sums = pair_reduce(sums);
+    const real2 sums =
+        pair_reduce(share_of_sums(uvec2(update_sum(0, 0), update_sum(1, 0)), update_groups));
 
     [[dont_flatten]] if (state.phase == ITERATE) return after_iteration(state, sums.x, sums.y);
     if (state.phase == START) return after_start(state, sums.x);

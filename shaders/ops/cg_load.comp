@@ -3,6 +3,7 @@
 
 // variant: f32
 // variant: f64 -DF64
+// subgroups: optional
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "cg_state.glsl"

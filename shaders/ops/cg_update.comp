@@ -9,22 +9,29 @@
 
 layout(local_size_x_id = 0) in;
 
+// Set once all is done, for the host to see.
+layout(binding = 4) writeonly buffer Progress { uint progress[]; };
+
 #include "cg_sum.glsl"
 
 // Backwards, since the cache still holds the end of what the last launch went through.
 #define VECTOR(name) work_packs[vector_start(name + 1) / PACK - 1 - i]
 
 struct Operands {
-    pack q, diagonal, z, p;
+    pack q, diagonal, z, p, x;
 };
 
-Operands load(uint i) { return Operands(VECTOR(Q), VECTOR(DIAGONAL), VECTOR(Z), VECTOR(P)); }
+Operands load(uint i, bool with_x) {
+    Operands old = Operands(VECTOR(Q), VECTOR(DIAGONAL), VECTOR(Z), VECTOR(P), pack(0));
+    if (with_x) old.x = VECTOR(X);
+    return old;
+}
 
 // These return their shares of r . z and r . r.
 real2 iterate(uint i, Operands old, State state, real alpha, real x_step) {
     const pack p = fma(pack(state.beta), old.p, old.z);
     const pack z = old.z - alpha * (old.q / old.diagonal);
-    if (state.arrears != 0) VECTOR(X) += state.arrears * old.p + x_step * p;
+    if (state.arrears != 0) VECTOR(X) = old.x + (state.arrears * old.p + x_step * p);
     VECTOR(P) = p;
     VECTOR(Z) = z;
     const pack weighted = z * old.diagonal, r = weighted * (1 / state.z_scale);
@@ -34,7 +41,7 @@ real2 iterate(uint i, Operands old, State state, real alpha, real x_step) {
 real2 check(uint i, Operands old, State state) {
     const pack r = (VECTOR(B) - old.q) * state.r_scale;
     const pack weighted = r * state.z_scale, z = weighted / old.diagonal;
-    VECTOR(X) = fma(pack(state.arrears), old.p, VECTOR(X));
+    VECTOR(X) = fma(pack(state.arrears), old.p, old.x);
     VECTOR(Z) = z;
     return real2(dot(weighted, z), dot(r, r));
 }
@@ -58,17 +65,13 @@ void main() {
     const uint packs = pitch / PACK;
     uint i = gl_GlobalInvocationID.x;
     const State state = states[1];
-    Operands old = load(min(i, packs - 1));
-    real pq = 0;
-    for (uint group = gl_LocalInvocationIndex; group < multiply_groups;
-         group += gl_WorkGroupSize.x) {
-        pq += work[first_sum + group];
-    }
-    pq = single_reduce(pq);
+    Operands old = load(min(i, packs - 1), true);
+    const real pq = single_reduce(share_of_sums(uvec2(first_sum), multiply_groups).x);
 
     const real alpha = state.rz / pq, x_step = alpha / state.r_scale / state.z_scale;
     const State next = advanced(state, pq, x_step);
     if (gl_GlobalInvocationID.x == 0) states[0] = next;
+    if (gl_GlobalInvocationID.x == 0 && state.phase == DONE) progress[0] = 1;
     if (next.phase != ITERATE && next.phase != CHECK) return;
 
     real2 sums = real2(0);
@@ -76,7 +79,7 @@ void main() {
         sums +=
             state.phase == ITERATE ? iterate(i, old, state, alpha, x_step) : check(i, old, state);
         i += gl_NumWorkGroups.x * gl_WorkGroupSize.x;
-        if (i < packs) old = load(i);
+        if (i < packs) old = load(i, state.arrears != 0 || state.phase == CHECK);
     }
     sums = pair_reduce(sums);
     if (gl_LocalInvocationIndex != 0) return;

@@ -88,7 +88,7 @@ TEST(stops_recording_once_it_has_converged) {
     const uint64_t before = wpl_device_get_stats(gpu).launches;
     const wpl_cg_report report =
         assert_solved(&matrix, &desc, ON_STREAM, on_hardware() ? 1e-4 : 2e-6);
-    assert_true(wpl_device_get_stats(gpu).launches - before < 3 * report.iterations + 100);
+    assert_true(wpl_device_get_stats(gpu).launches - before < 3 * report.iterations + 160);
 }
 
 TEST(solves_in_f64) {

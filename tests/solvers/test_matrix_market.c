@@ -23,7 +23,8 @@ static void assert_reads(const char *text, uint64_t rows, uint64_t columns, cons
     array values;
     if (load(text, strlen(text), &values) != WPL_OK) fail_msg("%s", wpl_last_error());
     assert_true(values.shape.size[0] == rows && values.shape.size[1] == columns);
-    for (size_t i = 0; i < values.count; i++) assert_true(((double *)values.data)[i] == wanted[i]);
+    for (size_t i = 0; i < rows * columns; i++)
+        assert_true(((double *)values.data)[i] == wanted[i]);
     array_free(&values);
 }
 

@@ -38,8 +38,8 @@ typedef struct problem {
 static bool set_up(bench *run, const sparse_case *chosen, problem *p) {
     if (pattern_create(&p->matrix, chosen->pattern, chosen->side) != WPL_OK) return false;
     p->bytes = (size_t)p->matrix.rows * wpl_type_size(chosen->type);
-    p->given = malloc(p->bytes);
-    p->found = malloc(p->bytes);
+    p->given = malloc(p->bytes + 1);
+    p->found = malloc(p->bytes + 1);
     if (!p->given || !p->found) return false;
     for (uint32_t i = 0; i < p->matrix.rows; i++)
         set_real(p->given, chosen->type, i, random_signed(4, i));

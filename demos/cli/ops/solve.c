@@ -169,7 +169,7 @@ static int solve(op_call *call) {
     if (match_shapes(call, &s) != CLI_OK) return CLI_FAILED;
     if (array_create(&call->output, array_type_of(dtype), &s.result) != WPL_OK)
         return cli_fail_engine();
-    const int status = call->output.count ? solve_systems(call, &s) : CLI_OK;
+    const int status = s.matrices && call->output.count ? solve_systems(call, &s) : CLI_OK;
     array_free(&s.sides);
     array_free(&s.probes);
     return status;
