@@ -141,7 +141,7 @@ static int run_narrowed(const struct operation *op, op_call *call) {
 }
 
 static bool is_finite(const array *floats) {
-    for (size_t i = 0; i < array_size(floats) / sizeof(float); i++)
+    for (size_t i = 0; floats->data && i < array_size(floats) / sizeof(float); i++)
         if (!isfinite(((const float *)floats->data)[i])) return false;
     return true;
 }

@@ -28,6 +28,13 @@ void lgl_object_destroy(void *handle) {
     free(object);
 }
 
+void lgl_list_destroy(lgl_object *first) {
+    for (lgl_object *next; first; first = next) {
+        next = first->next;
+        lgl_object_destroy(first);
+    }
+}
+
 void *lgl_end_create(lgl_context *gl, void *handle) {
     if (!gl || gl->error != LGL_OK) {
         lgl_object_destroy(handle);
@@ -147,9 +154,9 @@ lgl_context *lgl_context_open(const lgl_context_desc *desc) {
 void lgl_context_close(lgl_context *gl) {
     if (!gl) return;
     lgl_begin(gl, NULL);
-    lgl_object **lists[] = {&gl->owned, &gl->builtins, &gl->pool};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-        while (*lists[i]) lgl_object_destroy(*lists[i]);
+    lgl_list_destroy(gl->owned);
+    lgl_list_destroy(gl->builtins);
+    lgl_list_destroy(gl->pool);
     if (gl->entered) {
         glDeleteVertexArrays(1, &gl->vertex_array);
         glDeleteFramebuffers(1, &gl->framebuffer);

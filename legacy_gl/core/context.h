@@ -49,8 +49,16 @@ bool lgl_fail(lgl_context *gl, lgl_result code, const char *format, ...) LGL_PRI
 lgl_result lgl_repeat_error(const lgl_context *gl);
 
 /* Checks that a pointer is not NULL, or that a handle is this context's. */
-bool lgl_require(lgl_context *gl, const char *name, const void *pointer);
-bool lgl_require_object(lgl_context *gl, const char *name, const void *handle);
+static inline bool lgl_require(lgl_context *gl, const char *name, const void *pointer) {
+    if (!pointer) lgl_fail(gl, LGL_ERROR_ARGUMENT, "'%s' is NULL", name);
+    return pointer;
+}
+
+static inline bool lgl_require_object(lgl_context *gl, const char *name, const void *handle) {
+    if (!lgl_require(gl, name, handle)) return false;
+    return ((const lgl_object *)handle)->gl == gl ||
+           lgl_fail(gl, LGL_ERROR_ARGUMENT, "'%s' belongs to another context", name);
+}
 
 /* Zeroed memory, or NULL and an error. */
 void *lgl_allocate(lgl_context *gl, size_t count, size_t size);
@@ -58,6 +66,7 @@ void *lgl_allocate(lgl_context *gl, size_t count, size_t size);
 void *lgl_object_create(lgl_context *gl, lgl_object **list, size_t size,
                         void (*release)(lgl_object *object));
 void lgl_object_destroy(void *handle);
+void lgl_list_destroy(lgl_object *first);
 
 /* Ends the operation of a create: the handle, or NULL if the context has an error. */
 void *lgl_end_create(lgl_context *gl, void *handle);

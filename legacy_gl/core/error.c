@@ -51,16 +51,6 @@ void lgl_clear_error(lgl_context *gl) {
     if (gl) gl->error = LGL_OK;
 }
 
-bool lgl_require(lgl_context *gl, const char *name, const void *pointer) {
-    return pointer || lgl_fail(gl, LGL_ERROR_ARGUMENT, "'%s' is NULL", name);
-}
-
-bool lgl_require_object(lgl_context *gl, const char *name, const void *handle) {
-    if (!lgl_require(gl, name, handle)) return false;
-    return ((const lgl_object *)handle)->gl == gl ||
-           lgl_fail(gl, LGL_ERROR_ARGUMENT, "'%s' belongs to another context", name);
-}
-
 void *lgl_allocate(lgl_context *gl, size_t count, size_t size) {
     void *memory = calloc(count ? count : 1, size);
     if (!memory) lgl_fail(gl, LGL_ERROR_MEMORY, "out of host memory");

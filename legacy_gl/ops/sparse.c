@@ -3,10 +3,7 @@
 
 #include <stdlib.h>
 
-static void release(lgl_object *object) {
-    lgl_sparse *matrix = (lgl_sparse *)object;
-    while (matrix->arrays) lgl_object_destroy(matrix->arrays);
-}
+static void release(lgl_object *object) { lgl_list_destroy(((lgl_sparse *)object)->arrays); }
 
 static bool check_row(lgl_context *gl, const lgl_sparse_desc *desc, size_t row) {
     const uint32_t start = desc->row_starts[row], end = desc->row_starts[row + 1];

@@ -4,10 +4,6 @@
 static const size_t COUNTS[] = {0,  1,  2,   5,   16,   17,   33,
                                 64, 65, 255, 257, 1025, 4099, 4 * SIDE *SIDE};
 
-#define FOR_EACH_COUNT(n)                                                                          \
-    for (size_t trial = 0, n; trial < WPL_COUNT(COUNTS) && (n = COUNTS[trial], true);              \
-         trial++) /* NOLINT */
-
 /* Small whole numbers, so that sums are exact and keys repeat. */
 static float *whole_numbers(uint64_t seed, size_t count) {
     float *values = random_floats(seed, count);
@@ -22,7 +18,8 @@ static float reduced(lgl_reduction reduction, lgl_array *values) {
 }
 
 TEST_IN_BOTH_MODES(reduces) {
-    FOR_EACH_COUNT (n) {
+    for (size_t trial = 0; trial < WPL_COUNT(COUNTS); trial++) {
+        const size_t n = COUNTS[trial];
         float *values = whole_numbers(n, n), sum = 0, squares = 0, least = INFINITY,
               most = -INFINITY;
         for (size_t i = 0; i < n; i++) {
@@ -42,7 +39,8 @@ TEST_IN_BOTH_MODES(reduces) {
 }
 
 TEST_IN_BOTH_MODES(scans_in_place) {
-    FOR_EACH_COUNT (n) {
+    for (size_t trial = 0; trial < WPL_COUNT(COUNTS); trial++) {
+        const size_t n = COUNTS[trial];
         const float *values = whole_numbers(n, n);
         lgl_array *x = array_of(lgl_vector(n), values);
         lgl_scan(gl, x, x);
@@ -52,7 +50,8 @@ TEST_IN_BOTH_MODES(scans_in_place) {
 }
 
 TEST_IN_BOTH_MODES(compacts_none_some_or_all) {
-    FOR_EACH_COUNT (n) {
+    for (size_t trial = 0; trial < WPL_COUNT(COUNTS); trial++) {
+        const size_t n = COUNTS[trial];
         for (int halves = 0; halves <= 2; halves++) {
             float *values = random_floats(n, n), *flags = host_array(4 * n),
                   *expected = host_array(4 * n);
@@ -74,7 +73,8 @@ static bool precedes(float a, float b) { return a < b || (isnan(b) && !isnan(a))
 
 TEST_IN_BOTH_MODES(sorts_stably_with_nans_last) {
     static const float specials[] = {NAN, -NAN, INFINITY, -INFINITY, -0.0F, 0, 1e-42F, -1e-42F};
-    FOR_EACH_COUNT (n) {
+    for (size_t trial = 0; trial < WPL_COUNT(COUNTS); trial++) {
+        const size_t n = COUNTS[trial];
         float *keys = whole_numbers(n, n);
         for (size_t i = 1; i < n; i += 3)
             keys[i] = specials[random_u32(n, i) % WPL_COUNT(specials)];
@@ -93,7 +93,8 @@ TEST_IN_BOTH_MODES(sorts_stably_with_nans_last) {
 }
 
 TEST(counts_values_into_bins) {
-    FOR_EACH_COUNT (n) {
+    for (size_t trial = 0; trial < WPL_COUNT(COUNTS); trial++) {
+        const size_t n = COUNTS[trial];
         const size_t bins = 1 + trial * trial * 5;
         float *values = whole_numbers(n, n), *expected = host_array(4 * bins);
         if (n > 2) values[2] = NAN;

@@ -26,15 +26,23 @@ static void assert_right(const workload_spec *workload, size_t first, size_t sec
     problem_destroy(&problem);
 }
 
-TEST(each_is_right_at_odd_sizes) {
+static void assert_right_at_odd_sizes(size_t first, size_t end) {
     const bool real_gpu = gpu_info->kind != WPL_DEVICE_SOFTWARE;
-    for (size_t i = 0; i < workload_count(); i++) {
+    for (size_t i = first; i < end; i++) {
         const workload_spec *workload = workload_at(i);
         const bool is_vector = workload->sweep_factor == 8;
         assert_right(workload, 1, 0, 0);
         assert_right(workload, is_vector ? 20011 : 45, is_vector ? 0 : 135, 0);
         if (real_gpu) assert_right(workload, is_vector ? 3000017 : 1001, 0, 0);
     }
+}
+
+enum { FIRST_ALGEBRA = 7, FIRST_SIMULATION = 10 };
+
+TEST(primitives_are_right_at_odd_sizes) { assert_right_at_odd_sizes(0, FIRST_ALGEBRA); }
+TEST(algebra_is_right_at_odd_sizes) { assert_right_at_odd_sizes(FIRST_ALGEBRA, FIRST_SIMULATION); }
+TEST(simulations_are_right_at_odd_sizes) {
+    assert_right_at_odd_sizes(FIRST_SIMULATION, workload_count());
 }
 
 /* Mesa's software drivers cut the loops of one invocation short at 65,535 turns. */
@@ -69,5 +77,6 @@ TEST(each_names_its_kernels) {
     gl_context_close(gl);
 }
 
-GPU_MAIN(GPU_TEST(each_is_right_at_odd_sizes), GPU_TEST(long_loops_are_not_cut_short),
+GPU_MAIN(GPU_TEST(primitives_are_right_at_odd_sizes), GPU_TEST(algebra_is_right_at_odd_sizes),
+         GPU_TEST(simulations_are_right_at_odd_sizes), GPU_TEST(long_loops_are_not_cut_short),
          GPU_TEST(a_check_notices_a_wrong_result), GPU_TEST(each_names_its_kernels))

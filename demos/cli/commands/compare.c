@@ -103,6 +103,7 @@ static int run_trial(comparison *all, compare_trial *trial, const workload_spec 
 /* Returns how many there are. */
 static size_t tell_faults(const compare_trial *trial, const workload_spec *workload) {
     size_t faults = 0;
+    bool wrong = false;
     for (backend_id which = 0; which < BACKEND_COUNT; which++) {
         const measurement *result = &trial->on[which];
         if (result->outcome == OUTCOME_FAILED)
@@ -112,7 +113,11 @@ static size_t tell_faults(const compare_trial *trial, const workload_spec *workl
                      workload->name, backend_names[which], trial->size[0], result->error,
                      workload->tolerance);
         faults += result->outcome >= OUTCOME_WRONG;
+        wrong |= result->outcome == OUTCOME_WRONG;
     }
+    if (wrong && workload->portable)
+        cli_note("a kernel's results must be finite and its reads inside the arrays; if only "
+                 "rounding parts them, raise --tolerance");
     return faults;
 }
 

@@ -79,7 +79,7 @@ static void time_runs(stopwatch *watch, size_t runs, double budget, measurement 
 static void time_transfers(stopwatch *watch, size_t runs, double budget, measurement *result) {
     double seconds[TRANSFER_RUNS];
     size_t done = 0;
-    job_download(&watch->job); /* the first transfer sets up staging memory */
+    if (watch->job.stream) job_download(&watch->job); /* the first sets up staging memory */
     job_poison(&watch->job);
     is_well(watch);
     const double start = cli_now();

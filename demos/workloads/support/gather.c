@@ -1,5 +1,7 @@
 #include "gather.h"
 
+#include "cpu.h"
+
 #include <stdio.h>
 
 enum { RESULT, FIRST_INPUT };
@@ -14,6 +16,14 @@ static void describe(workload_problem *p) {
     for (size_t i = 0; i < inputs; i++) p->arrays[FIRST_INPUT + i] = floats_in(shape);
     p->items = (double)p->size[ROWS] * (double)p->size[COLUMNS];
     p->bytes = 16 * (double)(1 + inputs) * p->items;
+}
+
+/* Into (0, 1], where roots and logarithms exist. */
+static void fill(workload_problem *p) {
+    for (int input = FIRST_INPUT; input < FIRST_INPUT + GATHER_MAX_INPUTS; input++) {
+        float *values = floats_of(p, input);
+        PARALLEL_FOR (i, array_count(&p->arrays[input])) values[i] = (1 - values[i]) / 2;
+    }
 }
 
 /* Four words for each value. */
@@ -97,7 +107,7 @@ static void on_vulkan(workload_job *job) {
     wpl_arg args[3 + GATHER_MAX_INPUTS] = {wpl_bytes("wpl_values", words, sizeof words),
                                            wpl_values("wpl_size", WPL_I32, size, 2),
                                            wpl_buf("wpl_result", job->buffers[RESULT])};
-    for (size_t i = 0; i < kernel_of(p)->input_count; i++)
+    for (size_t i = 0; i < GATHER_MAX_INPUTS; i++)
         args[3 + i] = wpl_buf(bindings[i], job->buffers[FIRST_INPUT + i]);
     wpl_launch(job->stream, job->state, wpl_threads2(p->size[COLUMNS], p->size[ROWS]), args,
                3 + kernel_of(p)->input_count);
@@ -115,6 +125,7 @@ wpl_result gather_kernel_init(gather_kernel *kernel, const char *name, const cha
         .gpu_size = 2048,
         .sweep_factor = 4,
         .describe = describe,
+        .fill = fill,
         .tolerance = 1e-3,
         .legacy = {.run = on_legacy, .load = load_legacy, .release = release_legacy},
         .vulkan = {.run = on_vulkan, .load = load_vulkan, .release = release_vulkan},
