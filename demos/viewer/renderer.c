@@ -79,7 +79,7 @@ static bool poll_window(GLFWwindow *window, VkExtent2D *extent) {
 static wpl_result begin_commands(renderer_state *s, VkExtent2D extent) {
     renderer *r = &s->outside;
     if (s->swapchain_stale || extent.width != r->extent.width || extent.height != r->extent.height)
-        TRY(renderer_resize(s, extent));
+        WPL_TRY(renderer_resize(s, extent));
     r->slot = (uint32_t)(r->frame % RENDERER_FRAMES_IN_FLIGHT);
     r->commands = s->slots[r->slot].commands;
     TRY_VK(vkWaitForFences, s->device, 1, &s->slots[r->slot].done, VK_TRUE, UINT64_MAX);
@@ -126,7 +126,7 @@ static wpl_result submit_and_present(renderer_state *s) {
     if (s->swapchain) {
         const VkResult result = vkAcquireNextImageKHR(s->device, s->swapchain, UINT64_MAX,
                                                       slot->acquired, VK_NULL_HANDLE, &image);
-        TRY(check_window(s, result, "vkAcquireNextImageKHR"));
+        WPL_TRY(check_window(s, result, "vkAcquireNextImageKHR"));
         shown = result >= VK_SUCCESS;
     }
     if (shown) renderer_copy_to_window(s, image);

@@ -83,7 +83,7 @@ static wpl_result create_instance(renderer_state *s, const renderer_desc *desc) 
         return wpl_fail(WPL_ERROR_UNSUPPORTED, "the Khronos validation layer is not installed");
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return wpl_fail(WPL_ERROR_NO_DEVICE, "no Vulkan driver is installed");
-    TRY(renderer_check(result, "vkCreateInstance"));
+    WPL_TRY(renderer_check(result, "vkCreateInstance"));
     volkLoadInstance(host->handles.instance);
     host->handles.get_instance_proc_addr = vkGetInstanceProcAddr;
     host->api_version = application.apiVersion;
@@ -183,13 +183,13 @@ static wpl_result create_device(renderer_state *s) {
 wpl_result renderer_open_device(renderer_state *s, const renderer_desc *desc) {
     if (volkInitialize() != VK_SUCCESS)
         return wpl_fail(WPL_ERROR_NO_DEVICE, "the Vulkan loader is not installed");
-    if (!desc->headless) TRY(open_window(s, desc));
-    TRY(create_instance(s, desc));
-    if (desc->validate) TRY(listen_to_validation(s));
+    if (!desc->headless) WPL_TRY(open_window(s, desc));
+    WPL_TRY(create_instance(s, desc));
+    if (desc->validate) WPL_TRY(listen_to_validation(s));
     if (s->outside.window)
         TRY_VK(glfwCreateWindowSurface, s->outside.host.handles.instance, s->outside.window, NULL,
                &s->surface);
-    TRY(choose_gpu(s, desc->device_uuid));
+    WPL_TRY(choose_gpu(s, desc->device_uuid));
     return create_device(s);
 }
 

@@ -26,7 +26,7 @@ static wpl_result create_buffer(renderer_state *s, VkDeviceSize size, VkBufferUs
     TRY_VK(vkCreateBuffer, s->device, &info, NULL, &buffer->handle);
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(s->device, buffer->handle, &needs);
-    TRY(renderer_allocate(s, &needs, wanted, &buffer->memory));
+    WPL_TRY(renderer_allocate(s, &needs, wanted, &buffer->memory));
     TRY_VK(vkBindBufferMemory, s->device, buffer->handle, buffer->memory, 0);
     return WPL_OK;
 }
@@ -42,7 +42,7 @@ wpl_result renderer_create_buffer(renderer *r, VkDeviceSize size, VkBufferUsageF
     if (s->buffer_count == MAX_OWNED_BUFFERS)
         return wpl_fail(WPL_ERROR_LIMIT, "the renderer holds %d buffers", MAX_OWNED_BUFFERS);
     owned_buffer *owned = &s->buffers[s->buffer_count++];
-    TRY(create_buffer(s, size, usage, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, owned));
+    WPL_TRY(create_buffer(s, size, usage, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, owned));
     *buffer = (wpl_vk_buffer){.buffer = owned->handle, .size = size, .usage = usage};
     return WPL_OK;
 }
@@ -75,10 +75,10 @@ static wpl_result read_through(renderer_state *s, owned_buffer *staging, uint8_t
     if (!texels) return wpl_fail(WPL_ERROR_MEMORY, "out of memory for a picture");
     if (s->outside.frame == 0) return wpl_fail(WPL_ERROR_ARGUMENT, "no frame has been drawn");
     renderer_finish(&s->outside);
-    TRY(create_buffer(s, size, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
-                      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                      staging));
-    TRY(copy_canvas(s, staging->handle));
+    WPL_TRY(create_buffer(
+        s, size, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, staging));
+    WPL_TRY(copy_canvas(s, staging->handle));
     void *mapped = NULL;
     TRY_VK(vkMapMemory, s->device, staging->memory, 0, size, 0, &mapped);
     memcpy(texels, mapped, size);

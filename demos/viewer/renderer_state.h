@@ -10,13 +10,7 @@ enum { MAX_SWAPCHAIN_IMAGES = 16, MAX_DEVICE_EXTENSIONS = 64, MAX_OWNED_BUFFERS 
 
 #define CANVAS_FORMAT VK_FORMAT_R8G8B8A8_UNORM
 
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const wpl_result tried = (call);                                                           \
-        if (tried != WPL_OK) return tried;                                                         \
-    } while (0)
-
-#define TRY_VK(function, ...) TRY(renderer_check(function(__VA_ARGS__), #function))
+#define TRY_VK(function, ...) WPL_TRY(renderer_check(function(__VA_ARGS__), #function))
 
 typedef struct frame_slot {
     VkCommandBuffer commands;

@@ -51,7 +51,7 @@ static wpl_result create_canvas(renderer_state *s, VkExtent2D extent) {
     TRY_VK(vkCreateImage, s->device, &image, NULL, &s->canvas);
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(s->device, s->canvas, &needs);
-    TRY(renderer_allocate(s, &needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &s->canvas_memory));
+    WPL_TRY(renderer_allocate(s, &needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &s->canvas_memory));
     TRY_VK(vkBindImageMemory, s->device, s->canvas, s->canvas_memory, 0);
 
     const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -86,7 +86,7 @@ static wpl_result choose_format(renderer_state *s, VkSurfaceFormatKHR *chosen) {
 
 static wpl_result create_swapchain(renderer_state *s, VkExtent2D extent) {
     VkSurfaceFormatKHR format;
-    TRY(choose_format(s, &format));
+    WPL_TRY(choose_format(s, &format));
     VkSurfaceCapabilitiesKHR surface;
     TRY_VK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, s->outside.host.handles.physical_device,
            s->surface, &surface);
@@ -140,7 +140,7 @@ wpl_result renderer_resize(renderer_state *s, VkExtent2D extent) {
     renderer_destroy_target(s);
     s->outside.extent = extent;
     s->swapchain_stale = false;
-    TRY(create_canvas(s, extent));
+    WPL_TRY(create_canvas(s, extent));
     return s->surface ? create_swapchain(s, extent) : WPL_OK;
 }
 

@@ -76,7 +76,7 @@ wpl_result wpl_check_usage(const wpl_buffer *buffer, VkBufferUsageFlagBits usage
 
 wpl_buffer *wpl_buffer_slice(wpl_buffer *buffer, uint64_t offset, uint64_t size) {
     wpl_device *device = buffer ? buffer->resource.object.device : NULL;
-    if (wpl_check_range(buffer, device, "buffer", offset, &size) != WPL_OK || !buffer) return NULL;
+    if (wpl_check_range(buffer, device, "buffer", offset, &size) != WPL_OK) return NULL;
     wpl_buffer *slice = wpl_pool_take_view(device, buffer->owner, buffer->resource.object.label);
     if (!slice) return NULL;
     slice->handle = buffer->handle;

@@ -1,3 +1,4 @@
+#define WPL_DEFINING_ERRORS
 #include "error.h"
 
 #include <stdio.h>

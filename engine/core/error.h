@@ -18,6 +18,13 @@ void wpl_mute_errors(bool muted);
 /* For a handle that is NULL. If a failure came before, it is the likely cause and stays. */
 wpl_result wpl_fail_null(const char *name);
 
+#if defined(__clang_analyzer__) && !defined(WPL_DEFINING_ERRORS)
+/* It looks at one file at a time, and cannot know that these give a failure. */
+#define wpl_fail(code, ...) (wpl_fail(code, __VA_ARGS__), (code))
+#define wpl_fail_null(name) (wpl_fail_null(name), WPL_ERROR_ARGUMENT)
+#define wpl_last_result() (wpl_last_result() ? WPL_ERROR_MEMORY : WPL_ERROR_DRIVER)
+#endif
+
 /* For any other pointer. */
 static inline wpl_result wpl_check_given(const void *pointer, const char *name) {
     if (pointer) return WPL_OK;

@@ -217,7 +217,7 @@ wpl_task wpl_status_task(wpl_kernel *kernel, const wpl_engine_block *block, cons
 static wpl_result place_blocks(launch *work, size_t *placed) {
     const wpl_dispatch *dispatch = &work->command.as.dispatch;
     for (; *placed < dispatch->block_count; ++*placed) {
-        const wpl_engine_block *block = &work->blocks[*placed];
+        const wpl_engine_block *block = &dispatch->blocks[*placed];
         wpl_piece piece;
         WPL_TRY(wpl_take_piece(work->stream, block->is_status ? WPL_MEMORY_HOST : WPL_MEMORY_UPLOAD,
                                block->size, &piece));

@@ -35,11 +35,3 @@ void wpl_take_back(void *handle) {
     wpl_lock_release(&device->handles_lock);
     wpl_release(object);
 }
-
-wpl_result wpl_check_handle(const void *handle, const wpl_device *device, const char *name) {
-    const wpl_object *object = handle;
-    if (!object) return wpl_fail_null(name);
-    if (object->device == device) return WPL_OK;
-    return wpl_fail(WPL_ERROR_ARGUMENT, "'%s' (%s) belongs to another device; make it on this one",
-                    name, object->label);
-}

@@ -3,7 +3,7 @@
 #ifndef WPL_OBJECT_H
 #define WPL_OBJECT_H
 
-#include <warpline/warpline.h>
+#include "error.h"
 
 #include <stdatomic.h>
 
@@ -40,6 +40,13 @@ void *wpl_hand_out(void *object);
 void wpl_take_back(void *object);
 
 /* Fails unless the handle, known to the caller as `name`, is one of this device's. */
-wpl_result wpl_check_handle(const void *object, const wpl_device *device, const char *name);
+static inline wpl_result wpl_check_handle(const void *handle, const wpl_device *device,
+                                          const char *name) {
+    const wpl_object *object = handle;
+    if (!object) return wpl_fail_null(name);
+    if (object->device == device) return WPL_OK;
+    return wpl_fail(WPL_ERROR_ARGUMENT, "'%s' (%s) belongs to another device; make it on this one",
+                    name, object->label);
+}
 
 #endif

@@ -78,7 +78,7 @@ static wpl_graph *with_gates(const wpl_graph *launches) {
     wpl_buffer *first_gates =
         gates ? wpl_buffer_allocate(device, WPL_MEMORY_UPLOAD, size, NULL) : NULL;
     wpl_stream *capture = first_gates ? wpl_graph_begin(device) : NULL;
-    for (uint32_t i = 0; i < count && wpl_stream_error(capture) == WPL_OK; i++) {
+    for (uint32_t i = 0; i < count && capture && wpl_stream_error(capture) == WPL_OK; i++) {
         gate_table *table = (gate_table *)wpl_buffer_bytes(first_gates);
         memcpy(table->gates[i].captured, launches->nodes.items[i].command.as.dispatch.groups,
                sizeof table->gates[i].captured);

@@ -10,7 +10,7 @@ wpl_stream *wpl_vk_begin(wpl_device *device, VkCommandBuffer commands) {
     stream->recording->timings.is_hosts = true;
     /* Any other recording may run just before this one, this one included. */
     wpl_hazards_assume_unknown(&stream->hazards);
-    device->streams->host_recordings++;
+    stream->device->streams->host_recordings++;
     return stream;
 }
 

@@ -2,8 +2,6 @@
 #ifndef WPL_OPS_BLAS_REAL_H
 #define WPL_OPS_BLAS_REAL_H
 
-#include "core/util.h"
-
 #include <warpline/ops/blas.h>
 
 /* The bytes that a kernel moves with one instruction: see blas_real.glsl. */

@@ -1,7 +1,5 @@
 #include "expression.h"
 
-#include "core/util.h"
-
 #include <stdio.h>
 
 wpl_result wpl_check_arithmetic(wpl_stream *stream, wpl_type type) {

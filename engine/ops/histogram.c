@@ -1,5 +1,4 @@
 /* Histogram, counted in shared memory. See histogram.comp. */
-#include "core/util.h"
 #include "recipe.h"
 #include "tuning.h"
 

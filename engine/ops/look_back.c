@@ -1,7 +1,5 @@
 #include "look_back.h"
 
-#include "core/util.h"
-
 enum { WORD = 4, BOARD_HEADER_SIZE = 4 * WORD };
 enum { MOST_QUADS = 8 }; /* an invocation keeps a bit for each element in one word */
 

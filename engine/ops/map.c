@@ -1,5 +1,4 @@
 /* Map: one kernel for each expression, so that any chain of arithmetic is one pass over memory. */
-#include "core/util.h"
 #include "recipe.h"
 #include "tuning.h"
 

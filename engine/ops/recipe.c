@@ -1,6 +1,5 @@
 #include "recipe.h"
 
-#include "core/util.h"
 #include "sources.h"
 
 #include <stdio.h>

@@ -1,6 +1,5 @@
 /* Reduction, in passes: each turns spans of its input into one partial result apiece, until one is
  * left. No atomics and no waiting, so the order is fixed. See reduce.comp. */
-#include "core/util.h"
 #include "recipe.h"
 #include "tuning.h"
 

@@ -1,5 +1,4 @@
 /* Scan in one pass, with decoupled look-back. See scan.comp and look_back.glsl. */
-#include "core/util.h"
 #include "look_back.h"
 
 #include "scan.comp.h"

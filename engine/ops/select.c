@@ -1,5 +1,4 @@
 /* Stable compaction in one pass, with decoupled look-back. See select.comp and look_back.glsl. */
-#include "core/util.h"
 #include "look_back.h"
 
 #include "select.comp.h"

@@ -2,7 +2,6 @@
  * the number of launches decides the time, and radix passes for the rest. */
 #include "sort_job.h"
 
-#include "core/util.h"
 #include "tuning.h"
 
 #include <inttypes.h>

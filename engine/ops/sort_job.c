@@ -1,7 +1,5 @@
 #include "sort_job.h"
 
-#include "core/util.h"
-
 #include "sort_prepare.comp.h"
 
 #include <inttypes.h>

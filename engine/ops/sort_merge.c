@@ -2,7 +2,6 @@
  * segments; each further launch merges several runs of the longer ones into one. */
 #include "sort_job.h"
 
-#include "core/util.h"
 #include "tuning.h"
 
 #include "sort_merge.comp.h"

@@ -3,7 +3,6 @@
  * once. The device itself drops the passes in which all keys have the same digit. */
 #include "sort_job.h"
 
-#include "core/util.h"
 #include "tuning.h"
 
 #include "sort_count.comp.h"

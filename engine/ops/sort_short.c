@@ -2,7 +2,6 @@
  * counts is the longest chain of dependent instructions. See shaders/ops/sort_short.comp. */
 #include "sort_job.h"
 
-#include "core/util.h"
 #include "tuning.h"
 
 #include "sort_short.comp.h"

@@ -1,5 +1,4 @@
 /* Shapes the tiles of shaders/ops/stencil.glsl, compiles it around a rule, and runs its passes. */
-#include "core/util.h"
 #include "sources.h"
 #include "tuning.h"
 
@@ -253,8 +252,8 @@ static wpl_result run(wpl_stream *stream, const wpl_stencil_desc *desc) {
     WPL_TRY(check_buffers(&s));
     WPL_TRY(choose_tiling(&s));
 
-    wpl_arg *args = wpl_allocate((OWN_ARGS + desc->arg_count) * sizeof *args);
-    if (!args) return wpl_stream_fail(stream, WPL_ERROR_MEMORY, "%s", wpl_last_error());
+    wpl_arg *args = calloc(OWN_ARGS + desc->arg_count, sizeof *args);
+    if (!args) return wpl_stream_fail(stream, WPL_ERROR_MEMORY, "out of host memory");
     for (size_t i = 0; i < desc->arg_count; i++) args[OWN_ARGS + i] = desc->args[i];
     run_passes(&s, args);
     free(args);

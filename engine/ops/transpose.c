@@ -1,5 +1,4 @@
 /* Transpose, by tiles in shared memory. See transpose.comp. */
-#include "core/util.h"
 #include "recipe.h"
 #include "tuning.h"
 

@@ -1,7 +1,5 @@
 #include "walk.h"
 
-#include "core/util.h"
-
 #include <inttypes.h>
 
 enum { WORD = 4, VECTOR = 16, NOTES_SIZE = 2 * WORD, LARGEST_LEAD = 256 };

@@ -63,11 +63,11 @@ static wpl_result add_axis(array_shape *shape, uint64_t size) {
 static wpl_result describe(const wpl_layout *layout, const array_shape *open, array_type *type,
                            array_shape *shape) {
     for (; layout->element; layout = layout->element) {
-        if (layout->length > 0) TRY(add_axis(shape, layout->length));
+        if (layout->length > 0) WPL_TRY(add_axis(shape, layout->length));
         if (layout->length == 0) *shape = *open;
     }
-    if (layout->columns > 1) TRY(add_axis(shape, layout->columns));
-    if (layout->rows > 1) TRY(add_axis(shape, layout->rows));
+    if (layout->columns > 1) WPL_TRY(add_axis(shape, layout->columns));
+    if (layout->rows > 1) WPL_TRY(add_axis(shape, layout->rows));
     *type = array_type_of(block_dtype(layout->type));
     if (layout->member_count == 0) return WPL_OK;
 
@@ -77,7 +77,7 @@ static wpl_result describe(const wpl_layout *layout, const array_shape *open, ar
     for (uint32_t i = 0; i < layout->member_count; i++) {
         array_field *field = &type->fields[i];
         snprintf(field->name, sizeof field->name, "%s", layout->members[i].name);
-        TRY(describe(&layout->members[i], open, &field->type, &field->shape));
+        WPL_TRY(describe(&layout->members[i], open, &field->type, &field->shape));
         const uint64_t count = array_shape_count(&field->shape);
         if (count > (size_t)PTRDIFF_MAX / 2 / (field->type.size + 1))
             return wpl_fail(WPL_ERROR_LIMIT, "that shape is impossibly large");
@@ -104,7 +104,7 @@ wpl_result block_create_array(const wpl_layout *block, const array_shape *elemen
     const uint64_t scalars = block_scalar_count(layout);
     /* 100x4 for an array of vec4 is the shape of the file, as 100 would have made it. */
     const bool spelled_out = !plain && shape.rank > 1 && shape.size[shape.rank - 1] == scalars;
-    if (plain && shape.rank > 0) TRY(add_axis(&shape, scalars));
+    if (plain && shape.rank > 0) WPL_TRY(add_axis(&shape, scalars));
     if (plain || spelled_out)
         return array_create(values, array_type_of(first_dtype(layout)), &shape);
 

@@ -4,13 +4,6 @@
 
 #include "io/array.h"
 
-/* Returns from the calling function if the call fails. */
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const wpl_result tried = (call);                                                           \
-        if (tried != WPL_OK) return tried;                                                         \
-    } while (0)
-
 /* A run-time array counts as empty. */
 uint64_t block_scalar_count(const wpl_layout *layout);
 

@@ -44,7 +44,8 @@ static wpl_result prepare_swap(invocation *work, size_t index) {
         return wpl_fail(WPL_ERROR_ARGUMENT, "it takes two arguments, one of them at least given");
     const bool same_kind = !sides[0]->target.layout == !sides[1]->target.layout;
     for (int side = 0; same_kind && side < 2; side++)
-        if (!exists(sides[side])) TRY(operand_create_like(sides[side], sides[!side], work->device));
+        if (!exists(sides[side]))
+            WPL_TRY(operand_create_like(sides[side], sides[!side], work->device));
 
     const operand *a = sides[0], *b = sides[1];
     const wpl_image_desc first = wpl_image_get_desc(a->image),
@@ -60,22 +61,22 @@ static wpl_result prepare_swap(invocation *work, size_t index) {
 
 static wpl_result prepare(invocation *work) {
     for (operand *given = work->operands; given < work->operands + work->operand_count; given++) {
-        TRY(wpl_kernel_resolve(work->kernel, given->name, &given->target));
+        WPL_TRY(wpl_kernel_resolve(work->kernel, given->name, &given->target));
         if (given->target.parameter->kind != WPL_PARAMETER_CONSTANT)
-            TRY(operand_load(given, work->device));
+            WPL_TRY(operand_load(given, work->device));
     }
     result_file *const end = work->results + work->result_count;
     for (result_file *result = work->results; result < end; result++) {
         result->source = find_resource(work, result->name);
         if (!result->source) return wpl_last_result();
-        if (result->has_shape) TRY(create_result(work, result));
+        if (result->has_shape) WPL_TRY(create_result(work, result));
     }
     for (size_t i = 0; i < work->swap_count; i++)
         if (prepare_swap(work, i) != WPL_OK)
             return wpl_fail(wpl_last_result(), "--swap %s,%s: %s", work->swaps[i].names[0],
                             work->swaps[i].names[1], wpl_last_error());
     for (result_file *result = work->results; result < end; result++) {
-        if (!exists(result->source)) TRY(create_result(work, result));
+        if (!exists(result->source)) WPL_TRY(create_result(work, result));
         if (result_file_check(result) != WPL_OK)
             return wpl_fail(wpl_last_result(), "--out %s: %s", result->name, wpl_last_error());
     }
@@ -119,8 +120,8 @@ static wpl_result launch(invocation *work, wpl_stream *stream) {
 
 wpl_result invocation_run(invocation *work) {
     wpl_stream *stream = wpl_device_stream(work->device);
-    TRY(prepare(work));
-    TRY(launch(work, stream));
+    WPL_TRY(prepare(work));
+    WPL_TRY(launch(work, stream));
     output_set outputs = {0};
     wpl_result status = WPL_OK;
     for (size_t i = 0; i < work->result_count && status == WPL_OK; i++)

@@ -74,15 +74,15 @@ static wpl_result pack_number(const char **text, wpl_type type, uint8_t *to) {
 static wpl_result pack(const char **text, const wpl_layout *layout, uint8_t *to) {
     for (size_t i = 0; layout->element && (layout->length ? i < layout->length : **text != '\0');
          i++)
-        TRY(pack(text, layout->element, to + i * layout->stride));
+        WPL_TRY(pack(text, layout->element, to + i * layout->stride));
     for (uint32_t i = 0; i < layout->member_count; i++)
-        TRY(pack(text, &layout->members[i], to + layout->members[i].offset));
+        WPL_TRY(pack(text, &layout->members[i], to + layout->members[i].offset));
     const size_t size = wpl_type_size(layout->type), stride = layout->matrix_stride;
     for (size_t column = 0; column < layout->columns; column++)
         for (size_t row = 0; row < layout->rows; row++)
-            TRY(pack_number(text, layout->type,
-                            to + (layout->row_major ? row * stride + column * size
-                                                    : column * stride + row * size)));
+            WPL_TRY(pack_number(text, layout->type,
+                                to + (layout->row_major ? row * stride + column * size
+                                                        : column * stride + row * size)));
     return WPL_OK;
 }
 
@@ -99,7 +99,7 @@ wpl_result numbers_pack(const char *text, const wpl_layout *layout, array *bytes
                         block_type_text(block_contents(layout)).text, (unsigned long long)wanted,
                         wanted == 1 ? "" : "s", (unsigned long long)count);
     const array_shape size = {1, {layout->size + (open ? length * open->stride : 0)}};
-    TRY(array_create(bytes, array_type_of(ARRAY_U8), &size));
+    WPL_TRY(array_create(bytes, array_type_of(ARRAY_U8), &size));
     return pack(&text, layout, bytes->data);
 }
 

@@ -25,7 +25,7 @@ bool operand_is_resource(const wpl_target *target) {
 
 static wpl_result upload_image(operand *given, wpl_device *device) {
     wpl_image_desc desc;
-    TRY(texels_describe(given->target.parameter, &given->host, &desc));
+    WPL_TRY(texels_describe(given->target.parameter, &given->host, &desc));
     desc.label = given->text ? given->text : given->name;
     given->image = wpl_image_create(device, &desc);
     return given->image ? WPL_OK : wpl_last_result();
@@ -33,7 +33,7 @@ static wpl_result upload_image(operand *given, wpl_device *device) {
 
 static wpl_result pack_bytes(operand *given) {
     const array_shape size = {1, {given->plan.block_size}};
-    TRY(array_create(&given->bytes, array_type_of(ARRAY_U8), &size));
+    WPL_TRY(array_create(&given->bytes, array_type_of(ARRAY_U8), &size));
     repack_to_block(&given->plan, &given->host, given->bytes.data);
     return WPL_OK;
 }
@@ -44,10 +44,10 @@ static wpl_result upload(operand *given, wpl_device *device) {
                             .data = given->text ? given->host.data : NULL,
                             .label = given->text ? given->text : given->name};
     if (!given->is_raw && !is_address(&given->target)) {
-        TRY(repack_make_plan(given->target.layout, &given->host, &given->plan));
+        WPL_TRY(repack_make_plan(given->target.layout, &given->host, &given->plan));
         desc.size = given->plan.block_size;
         if (desc.data && !repack_is_needless(&given->plan, &given->host)) {
-            TRY(pack_bytes(given));
+            WPL_TRY(pack_bytes(given));
             desc.data = given->bytes.data;
         }
     }
@@ -79,7 +79,7 @@ static wpl_result read_values(operand *given) {
     if (!operand_is_resource(target) && platform_kind_of(text) == PLATFORM_ABSENT)
         return wpl_fail(WPL_ERROR_ARGUMENT, "'%s' is neither a number nor a file", text);
     if (kind == FILE_RAW) {
-        TRY(array_load_bytes(text, &given->host));
+        WPL_TRY(array_load_bytes(text, &given->host));
         return check_raw_size(target->layout, given->host.count);
     }
     given->is_raw = false;
@@ -126,15 +126,15 @@ static wpl_result create_array(operand *created, const result_file *result) {
 }
 
 wpl_result operand_create(operand *created, const result_file *result, wpl_device *device) {
-    TRY(create_array(created, result));
+    WPL_TRY(create_array(created, result));
     return upload(created, device);
 }
 
 wpl_result operand_create_like(operand *created, const operand *model, wpl_device *device) {
     const array *like = &model->host;
     array_type type;
-    TRY(array_type_copy(&like->type, &type));
-    TRY(array_create(&created->host, type, &like->shape));
+    WPL_TRY(array_type_copy(&like->type, &type));
+    WPL_TRY(array_create(&created->host, type, &like->shape));
     created->is_raw = model->is_raw;
     return upload(created, device);
 }

@@ -59,7 +59,7 @@ static wpl_result repeat_runs(repack_plan *plan, size_t first, uint64_t length, 
         for (uint64_t copy = 1; copy < shorter.count; copy++) {
             run added = plan->runs[i];
             added.start = moved(added.start, shorter.stride, copy);
-            TRY(add_run(plan, added));
+            WPL_TRY(add_run(plan, added));
         }
     }
     return WPL_OK;
@@ -118,8 +118,8 @@ static wpl_result plan_numbers(repack_plan *plan, const wpl_layout *layout, cons
     const place next_column = {layout->row_major ? size : layout->matrix_stride,
                                layout->rows * unit};
     for (uint32_t column = 0; column < layout->columns; column++)
-        TRY(add_run(plan,
-                    (run){moved(at, next_column, column), next_row, unit, layout->rows, is_bool}));
+        WPL_TRY(add_run(
+            plan, (run){moved(at, next_column, column), next_row, unit, layout->rows, is_bool}));
     return WPL_OK;
 }
 
@@ -127,7 +127,7 @@ static wpl_result plan_elements(repack_plan *plan, const wpl_layout *layout, con
                                 uint64_t count, place at) {
     const uint64_t each = units_of(layout->element, type);
     const size_t first = plan->count;
-    TRY(plan_units(plan, layout->element, type, each, at));
+    WPL_TRY(plan_units(plan, layout->element, type, each, at));
     const uint64_t length = layout->length || each == 0 ? layout->length : count / each;
     if (count != length * each)
         return wrong_count(layout, layout->length ? length * each : each, count);
@@ -149,7 +149,8 @@ static wpl_result plan_row(repack_plan *plan, const wpl_layout *layout, const ar
                             "takes a structured array with its members as fields",
                             layout->name, member[-1].name, wpl_type_name(member[-1].type),
                             member->name, wpl_type_name(member->type));
-        TRY(plan_units(plan, member, type, taken, (place){at.block + member->offset, at.array}));
+        WPL_TRY(
+            plan_units(plan, member, type, taken, (place){at.block + member->offset, at.array}));
         at.array += taken * unit_size(type);
     }
     const bool fits = count == fixed || (count > fixed && block_open_array(layout));
@@ -184,8 +185,8 @@ static wpl_result plan_record(repack_plan *plan, const wpl_layout *layout, const
         const array_field *field = find_field(type, member->name);
         if (!field && is_padding(member->name)) continue;
         if (!field) return missing_field(member, type);
-        TRY(plan_shaped(plan, member, &field->type, &field->shape,
-                        (place){at.block + member->offset, at.array + field->offset}));
+        WPL_TRY(plan_shaped(plan, member, &field->type, &field->shape,
+                            (place){at.block + member->offset, at.array + field->offset}));
     }
     return count == 1 ? WPL_OK : wrong_count(layout, 1, count);
 }
@@ -226,9 +227,9 @@ static wpl_result plan_shaped(repack_plan *plan, const wpl_layout *layout, const
     const uint64_t units_in_item = is_record ? 1 : type->size / unit_size(type);
     if (layout->element && !is_record) {
         const size_t planned = plan->count; /* a wrong type is the first thing to say */
-        TRY(plan_units(plan, layout->element, type, block_scalar_count(layout->element), at));
+        WPL_TRY(plan_units(plan, layout->element, type, block_scalar_count(layout->element), at));
         plan->count = planned;
-        TRY(check_shape(layout, type, shape));
+        WPL_TRY(check_shape(layout, type, shape));
     }
     return plan_units(plan, layout, type, array_shape_count(shape) * units_in_item, at);
 }
@@ -241,7 +242,7 @@ wpl_result repack_make_plan(const wpl_layout *block, const array *values, repack
         find_field(&values->type, layout->name) && layout->type != WPL_STRUCT)
         layout = block;
     const place start = {layout == block ? 0 : layout->offset, 0};
-    TRY(plan_shaped(plan, layout, &values->type, &values->shape, start));
+    WPL_TRY(plan_shaped(plan, layout, &values->type, &values->shape, start));
     join_runs(plan, 0);
     if (plan->block_size < block->size) plan->block_size = block->size;
     return WPL_OK;

@@ -42,7 +42,7 @@ wpl_result result_file_check(const result_file *result) {
         if (source->image && parameter->texel_type != WPL_F32 && source->host.type.size > 1)
             return wpl_fail(WPL_ERROR_ARGUMENT,
                             "a picture cannot hold these integers; save them as .npy");
-        TRY(picture_check(&source->host));
+        WPL_TRY(picture_check(&source->host));
     }
     return output_check(result->path);
 }
@@ -68,7 +68,7 @@ static wpl_result write_block(const result_file *result, const array *bytes, out
     operand *source = result->source;
     if (file_kind_of(result->path) == FILE_RAW) return array_write(outputs, result->path, bytes);
     if (source->is_raw) return write_typed(result, bytes, outputs);
-    TRY(repack_to_array(&source->plan, bytes->data, &source->host));
+    WPL_TRY(repack_to_array(&source->plan, bytes->data, &source->host));
     return array_write(outputs, result->path, &source->host);
 }
 
@@ -77,13 +77,13 @@ wpl_result result_file_write(const result_file *result, wpl_stream *stream, outp
     array *host = &source->host;
     if (source->image || source->target.layout->type == WPL_ADDRESS ||
         repack_is_needless(&source->plan, host)) {
-        TRY(source->image ? wpl_read_image(stream, source->image, host->data, array_size(host))
-                          : wpl_read(stream, source->buffer, 0, host->data, array_size(host)));
+        WPL_TRY(source->image ? wpl_read_image(stream, source->image, host->data, array_size(host))
+                              : wpl_read(stream, source->buffer, 0, host->data, array_size(host)));
         return array_write(outputs, result->path, host);
     }
     array bytes;
-    TRY(array_create(&bytes, array_type_of(ARRAY_U8),
-                     &(array_shape){1, {wpl_buffer_size(source->buffer)}}));
+    WPL_TRY(array_create(&bytes, array_type_of(ARRAY_U8),
+                         &(array_shape){1, {wpl_buffer_size(source->buffer)}}));
     wpl_result status = wpl_read(stream, source->buffer, 0, bytes.data, bytes.count);
     if (status == WPL_OK) status = write_block(result, &bytes, outputs);
     array_free(&bytes);

@@ -76,7 +76,7 @@ static wpl_result convert_picture(const wpl_parameter *image, const array *pixel
                         format->name);
     const array_dtype to = block_dtype(format ? format->stored : image->texel_type);
     const array_shape sides = {2, {pixels->shape.size[0], pixels->shape.size[1]}};
-    TRY(texels_create(image, &to, &sides, texels));
+    WPL_TRY(texels_create(image, &to, &sides, texels));
 
     const double full = to == ARRAY_I8 ? INT8_MAX : picture_full_scale(to);
     const double scale = image->texel_type == WPL_F32 ? full / picture_full_scale(from) : 1;
@@ -98,7 +98,7 @@ wpl_result texels_load(const wpl_parameter *image, const char *path, array *texe
                         image->dimensions == 2 ? ", a PNG or a JPEG" : "");
     const wpl_format_info *declared = wpl_format_get_info(image->format);
     array pixels;
-    TRY(picture_load(path, declared && declared->channels == 1 ? 1 : 4, &pixels));
+    WPL_TRY(picture_load(path, declared && declared->channels == 1 ? 1 : 4, &pixels));
     const wpl_result result = convert_picture(image, &pixels, texels);
     array_free(&pixels);
     return result;

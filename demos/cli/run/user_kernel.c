@@ -22,7 +22,7 @@ static wpl_result load_constants(const wpl_kernel *declared, const char **words,
             wpl_kernel_resolve(declared, given->name, &given->target) != WPL_OK ||
             given->target.parameter->kind != WPL_PARAMETER_CONSTANT)
             continue;
-        TRY(operand_load(given, NULL));
+        WPL_TRY(operand_load(given, NULL));
         constants[i] = operand_argument(given, WPL_FILTER_DEFAULT, WPL_WRAP_CLAMP);
     }
     return WPL_OK;

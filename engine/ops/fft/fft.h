@@ -3,8 +3,6 @@
 #ifndef WPL_OPS_FFT_H
 #define WPL_OPS_FFT_H
 
-#include "core/util.h"
-
 #include <warpline/ops/fft.h>
 
 enum { FFT_MAX_RADIX = 32, FFT_MAX_STAGES = 4, FFT_MAX_PASSES = 8, FFT_MAX_PRIMES = 32 };

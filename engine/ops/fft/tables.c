@@ -156,8 +156,8 @@ static size_t line_entries(const fft_line *line) {
 static wpl_result fill_table(void *data, uint64_t size, const void *untyped_key) {
     const table_key *key = untyped_key;
     const size_t count = size / key->point_size;
-    point *table = wpl_allocate(count * sizeof *table);
-    if (!table) return wpl_last_result();
+    point *table = calloc(count + 1, sizeof *table);
+    if (!table) return wpl_fail(WPL_ERROR_MEMORY, "out of host memory for a table");
     if (key->line.method != FFT_DIRECT) fill_convolution(table, &key->line);
     fill_twiddles(table, &key->line, false);
     if (key->order) fill_long_roots(table + line_entries(&key->line), key->order);

@@ -11,6 +11,27 @@
 
 #include "kernel.h"
 
+/* Returns from the calling function if the call fails. */
+#define WPL_TRY(call)                                                                              \
+    do {                                                                                           \
+        const wpl_result tried = (call);                                                           \
+        if (tried != WPL_OK) return tried;                                                         \
+    } while (0)
+
+#define WPL_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define WPL_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define WPL_KIB ((uint64_t)1 << 10)
+#define WPL_MIB ((uint64_t)1 << 20)
+
+static inline uint64_t wpl_divide_up(uint64_t value, uint64_t divisor) {
+    return value / divisor + (value % divisor != 0);
+}
+
+static inline uint64_t wpl_align_up(uint64_t value, uint64_t alignment) {
+    return wpl_divide_up(value, alignment) * alignment;
+}
+
 /* Sets this thread's last error and returns `code`. The arguments may include wpl_last_error(). */
 WPL_API wpl_result wpl_fail(wpl_result code, const char *format, ...) WPL_PRINTF(2, 3);
 
