@@ -141,7 +141,7 @@ static wpl_result read_data(FILE *file, const json_t *header, array *values) {
     const json_t *descr = json_object_get(header, "descr");
     const json_t *fortran = json_object_get(header, "fortran_order");
     if (!json_is_boolean(fortran)) return damaged("it has no fortran_order");
-    array_shape shape;
+    array_shape shape = {0};
     wpl_result result = parse_type(descr, 0, &values->type);
     if (result == WPL_OK) result = parse_shape(json_object_get(header, "shape"), &shape);
     if (result != WPL_OK) return result;

@@ -101,7 +101,7 @@ wpl_result output_finish(output_set *outputs, wpl_result result) {
 wpl_result output_check(const char *path) {
     if (platform_kind_of(path) == PLATFORM_DEVICE) return WPL_OK; /* a pipe opens only once */
     output_set trial = {0};
-    if (!output_open(&trial, path)) return wpl_last_result();
+    const bool writable = output_open(&trial, path) != NULL;
     output_finish(&trial, WPL_PENDING);
-    return WPL_OK;
+    return writable ? WPL_OK : wpl_last_result();
 }

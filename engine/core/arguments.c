@@ -185,8 +185,7 @@ wpl_result wpl_match_arguments(const wpl_program *program, const wpl_arg *args, 
                                wpl_match *match, uint8_t *values) {
     if (!program->pipeline)
         return wpl_fail(WPL_ERROR_ARGUMENT, "it was made with reflect_only, so it cannot run");
-    matcher state = {.program = program, .match = match, .values = values};
-    if (program->value_size) state.given = values + program->value_size;
+    matcher state = {program, match, values, values + program->value_size, 0, 0};
     if (program->push_size) clear_block(&state, 0, program->push_size);
     memset(match->bindings, 0, program->binding_count * sizeof *match->bindings);
     match->address_count = 0;

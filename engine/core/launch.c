@@ -251,21 +251,22 @@ static wpl_result record_launch(launch *work) {
 static wpl_result build(launch *work, wpl_kernel *kernel, const wpl_program *program,
                         const wpl_call *call) {
     wpl_stream *stream = work->stream;
-    if (call->fixed_group_size && memcmp(call->fixed_group_size, program->info.group_size,
-                                         sizeof program->info.group_size) != 0)
-        return wpl_fail(WPL_ERROR_ARGUMENT, "a repeat inside a graph keeps its workgroup size");
-    WPL_TRY(WPL_RESERVE(stream->values, 2 * (size_t)program->value_size + 1));
-    wpl_match match;
-    WPL_TRY(wpl_match_arguments(program, call->args, call->count, &match, stream->values.items));
-
     work->command = (wpl_command){WPL_COMMAND_DISPATCH, work->accesses, .tasks = work->tasks};
     wpl_dispatch *dispatch = &work->command.as.dispatch;
     *dispatch = (wpl_dispatch){kernel,
                                program,
                                work->descriptors,
-                               stream->values.items,
+                               NULL,
                                .blocks = work->blocks,
                                .call = kernel->watch ? call : NULL};
+    if (call->fixed_group_size && memcmp(call->fixed_group_size, program->info.group_size,
+                                         sizeof program->info.group_size) != 0)
+        return wpl_fail(WPL_ERROR_ARGUMENT, "a repeat inside a graph keeps its workgroup size");
+    WPL_TRY(WPL_RESERVE(stream->values, 2 * (size_t)program->value_size + 1));
+    dispatch->values = stream->values.items;
+    wpl_match match;
+    WPL_TRY(wpl_match_arguments(program, call->args, call->count, &match, stream->values.items));
+
     memset(work->descriptors, 0, program->binding_count * sizeof *work->descriptors);
     for (uint32_t i = 0; i < program->binding_count; i++) WPL_TRY(bind(work, i, match.bindings[i]));
     for (uint32_t i = 0; i < match.address_count; i++)
@@ -276,8 +277,8 @@ static wpl_result build(launch *work, wpl_kernel *kernel, const wpl_program *pro
 }
 
 /* An edit that asks for more than the caller gives should not end a running program. */
-static wpl_result build_with_earlier(launch *work, wpl_kernel *kernel, const wpl_call *call) {
-    const wpl_result code = wpl_last_result();
+static wpl_result build_with_earlier(launch *work, wpl_kernel *kernel, const wpl_call *call,
+                                     wpl_result code) {
     char reason[WPL_MESSAGE_SIZE];
     strcpy(reason, wpl_last_error());
     const wpl_program *program = call->newest->earlier;
@@ -292,8 +293,8 @@ wpl_result wpl_launch_call(wpl_stream *stream, wpl_kernel *kernel, const wpl_cal
     launch work; /* too large to clear at each launch */
     work.stream = stream;
     work.device = stream->device;
-    if (build(&work, kernel, call->newest, call) != WPL_OK)
-        WPL_TRY(build_with_earlier(&work, kernel, call));
+    const wpl_result built = build(&work, kernel, call->newest, call);
+    if (built != WPL_OK) WPL_TRY(build_with_earlier(&work, kernel, call, built));
     const wpl_dispatch *dispatch = &work.command.as.dispatch;
     const bool runs =
         dispatch->indirect || (dispatch->groups[0] && dispatch->groups[1] && dispatch->groups[2]);

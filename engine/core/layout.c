@@ -12,7 +12,7 @@ typedef struct builder {
     uint32_t parts, depth;
 } builder;
 
-static wpl_result describe(builder *build, uint32_t type, wpl_layout *layout);
+static wpl_result describe(builder *build, uint32_t id, wpl_layout *layout);
 
 static wpl_result set_size(const builder *build, wpl_layout *layout, uint64_t size) {
     if (size > UINT32_MAX)

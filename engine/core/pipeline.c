@@ -20,8 +20,9 @@ static wpl_result create_set_layout(wpl_device *device, wpl_program *program, ui
                 parameter->binding, wpl_descriptor_type(parameter->kind), 1,
                 VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     }
-    const bool pushed = set == 0 && device->info.has[WPL_FEATURE_PUSH_DESCRIPTORS] &&
-                        descriptors > 0 && descriptors <= GUARANTEED_PUSH_DESCRIPTORS;
+    /* Arrays of bindings are not pushed: lavapipe 22 puts their elements in the wrong places. */
+    const bool pushed = set == 0 && device->info.has[WPL_FEATURE_PUSH_DESCRIPTORS] && count > 0 &&
+                        count == descriptors && count <= GUARANTEED_PUSH_DESCRIPTORS;
     program->pushes_first_set |= pushed;
     const VkDescriptorSetLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,

@@ -90,6 +90,15 @@ TEST(refuses_wrong_kinds_types_and_sizes) {
     assert_mistake("there is no 'b'", wpl_f32("b", 1));
 }
 
+TEST(each_of_an_array_of_bindings_gets_its_own_buffer) {
+    wpl_kernel *kernel = MAKE(.source = GLSL("layout(binding = 0) buffer B { float v[]; } b[2];"
+                                             "void main() { b[0].v[0] = b[1].v[5]; }"));
+    wpl_buffer *to = device_array(NULL, 4), *from = device_array(COUNTING, sizeof COUNTING);
+    assert_ok(
+        WPL_LAUNCH(stream, kernel, wpl_groups(1), wpl_buf("b[1]", from), wpl_buf("b[0]", to)));
+    assert_true(*(float *)download(to) == 5);
+}
+
 TEST(passes_buffers_by_address) {
     if (!gpu_info->has[WPL_FEATURE_BUFFER_ADDRESS]) skip();
     wpl_kernel *kernel =
@@ -109,4 +118,5 @@ TEST(passes_buffers_by_address) {
 GPU_MAIN(GPU_TEST(values_are_padded_and_what_is_never_loaded_may_be_left_out),
          GPU_TEST(a_block_goes_whole_as_bytes_or_as_a_buffer), GPU_TEST(names_what_is_missing),
          GPU_TEST(refuses_what_is_given_twice), GPU_TEST(refuses_wrong_kinds_types_and_sizes),
+         GPU_TEST(each_of_an_array_of_bindings_gets_its_own_buffer),
          GPU_TEST(passes_buffers_by_address))
