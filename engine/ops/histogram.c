@@ -122,31 +122,45 @@ static wpl_result check(wpl_stream *stream, const wpl_histogram_desc *desc) {
                            desc->input, desc->count * size, false);
 }
 
-static wpl_kernel *kernel_for(wpl_stream *stream, const wpl_histogram_desc *desc, uint32_t threads,
-                              uint32_t quads) {
-    const uint32_t room = wpl_knob_value(wpl_stream_device(stream), KNOB_histogram_counters);
-    const uint32_t kind = is_float(desc->type) ? FLOATS : desc->type == WPL_U8 ? BYTES : INTEGERS;
+/* How a workgroup uses its shared memory: the kernel's constants of the same names. */
+typedef struct counting {
+    uint32_t counters, copies, slices;
+    bool cached;
+} counting;
+
+static counting choose_counting(wpl_device *device, const wpl_histogram_desc *desc) {
+    const uint32_t room = wpl_knob_value(device, KNOB_histogram_counters);
+    const uint32_t bins = desc->type == WPL_U8 ? BYTE_VALUES : desc->bins;
     uint32_t counters = BYTE_VALUES;
-    while (kind != BYTES && counters < desc->bins && counters * 2 <= room) counters *= 2;
-    const bool cached = kind != BYTES && counters < desc->bins;
-    const uint32_t copies = cached ? 1 : WPL_MAX(WPL_MIN(room / counters, BANKS), 1);
+    while (counters < bins && counters * 2 <= room) counters *= 2;
+    const uint32_t slices = (uint32_t)wpl_divide_up(bins, counters);
+    if (slices > 1 && slices > wpl_knob_value(device, KNOB_histogram_slices))
+        return (counting){counters / 2, 1, 1, true};
+    return (counting){counters, WPL_MAX(WPL_MIN(room / counters, BANKS), 1), slices, false};
+}
+
+static wpl_kernel *kernel_for(wpl_stream *stream, wpl_type type, counting plan, uint32_t threads,
+                              uint32_t quads) {
+    const uint32_t kind = is_float(type) ? FLOATS : type == WPL_U8 ? BYTES : INTEGERS;
     const wpl_recipe recipe = {.label = "histogram",
-                               .embedded = desc->type == WPL_F64 ? &histogram_f64_kernel
-                                                                 : &histogram_32_kernel};
-    return wpl_recipe_kernel(stream, &recipe,
-                             WPL_ARGS(wpl_u32("#0", threads), wpl_u32("QUADS", quads),
-                                      wpl_u32("KIND", kind), wpl_u32("COPIES", copies),
-                                      wpl_u32("COUNTERS", cached ? counters / 2 : counters),
-                                      wpl_bool("CACHED", cached)));
+                               .embedded =
+                                   type == WPL_F64 ? &histogram_f64_kernel : &histogram_32_kernel};
+    return wpl_recipe_kernel(
+        stream, &recipe,
+        WPL_ARGS(wpl_u32("#0", threads), wpl_u32("QUADS", quads), wpl_u32("KIND", kind),
+                 wpl_u32("COUNTERS", plan.counters), wpl_u32("COPIES", plan.copies),
+                 wpl_u32("SLICES", plan.slices), wpl_bool("CACHED", plan.cached)));
 }
 
 /* Each workgroup ends by adding all its counters to the result, so there are few of them: whole
  * waves of as many as run at once. */
-static uint64_t group_count(wpl_device *device, uint64_t tiles) {
+static uint64_t group_count(wpl_device *device, uint64_t tiles, uint32_t slices) {
     const uint32_t units = wpl_device_get_info(device)->compute_units;
     const uint32_t per_unit = wpl_knob_value(device, KNOB_histogram_groups_per_unit);
     const uint64_t wave = (uint64_t)(units ? units : USUAL_COMPUTE_UNITS) * WPL_MAX(per_unit, 1);
-    return WPL_MIN(tiles, wpl_align_up(wpl_divide_up(tiles, MOST_TILES_PER_GROUP), wave));
+    const uint64_t parts =
+        wpl_align_up(wpl_divide_up(tiles, MOST_TILES_PER_GROUP), WPL_MAX(wave / slices, 1));
+    return WPL_MIN(tiles, parts) * slices;
 }
 
 static wpl_arg real_argument(const char *name, wpl_type type, double value) {
@@ -161,7 +175,8 @@ static wpl_result histogram(wpl_stream *stream, const wpl_histogram_desc *desc) 
     const uint32_t size = wpl_type_size(desc->type), word_size = WPL_MAX(size, WORD);
     const uint32_t threads = wpl_knob_value(device, KNOB_histogram_threads);
     const uint32_t quads = wpl_knob_value(device, KNOB_histogram_quads);
-    wpl_kernel *kernel = kernel_for(stream, desc, threads, quads);
+    const counting plan = choose_counting(device, desc);
+    wpl_kernel *kernel = kernel_for(stream, desc->type, plan, threads, quads);
     uint32_t lowest[2], highest[2];
     store_word(lowest, bins.lowest, word_size);
     store_word(highest, bins.highest, word_size);
@@ -186,7 +201,7 @@ static wpl_result histogram(wpl_stream *stream, const wpl_histogram_desc *desc) 
         wpl_walk_argument(&walk, real_argument("given.scale", desc->type, bins.scale));
         wpl_walk_argument(&walk, real_argument("given.offset", desc->type, bins.offset));
         wpl_walk_argument(&walk, real_argument("given.slack", desc->type, bins.slack));
-        wpl_walk_launch(&walk, kernel, group_count(device, wpl_walk_tiles(&walk)));
+        wpl_walk_launch(&walk, kernel, group_count(device, wpl_walk_tiles(&walk), plan.slices));
     }
     return WPL_OK;
 }

@@ -1,7 +1,8 @@
 #include "look_back.h"
 
 enum { WORD = 4, BOARD_HEADER_SIZE = 4 * WORD };
-enum { MOST_QUADS = 8 }; /* an invocation keeps a bit for each element in one word */
+enum { MOST_TO_RECOUNT = 1 << 18 }; /* whatever the tuning: its work grows as the square */
+enum { MOST_QUADS = 8 };            /* an invocation keeps a bit for each element in one word */
 
 /* A small input takes small tiles, to spread over the device, unless one tile holds it all:
  * that needs no board cleared. */
@@ -16,7 +17,22 @@ static uint32_t choose_quads(wpl_device *device, const wpl_look_back *look_back,
     return quads;
 }
 
-void wpl_look_back_begin(wpl_look_back *look_back, wpl_walk *walk) {
+bool wpl_suits_recount(wpl_stream *stream, uint64_t count, uint32_t element_size) {
+    const uint32_t limit = wpl_knob_value(wpl_stream_device(stream), KNOB_recount_limit);
+    return element_size == WORD && count <= WPL_MIN(limit, MOST_TO_RECOUNT);
+}
+
+/* The input is one block, and so one piece. */
+static void begin_recount(wpl_look_back *look_back, wpl_walk *walk) {
+    const uint32_t threads = wpl_knob_value(wpl_stream_device(walk->stream), KNOB_recount_threads);
+    walk->tile = threads * WPL_QUAD;
+    walk->block = (uint32_t)wpl_divide_up(walk->count, walk->tile);
+    look_back->kernel = wpl_recipe_kernel(
+        walk->stream, look_back->recipe,
+        WPL_ARGS(wpl_u32("#0", threads), look_back->constants[0], look_back->constants[1]));
+}
+
+static void begin_look_back(wpl_look_back *look_back, wpl_walk *walk) {
     wpl_device *device = wpl_stream_device(walk->stream);
     const uint32_t threads = wpl_knob_value(device, look_back->threads);
     const uint32_t quads = choose_quads(device, look_back, threads, walk->count);
@@ -28,6 +44,7 @@ void wpl_look_back_begin(wpl_look_back *look_back, wpl_walk *walk) {
         walk->stream, look_back->recipe,
         WPL_ARGS(wpl_u32("#0", threads), wpl_u32("QUADS", quads), wpl_u32("WINDOW", walk->block),
                  wpl_u32("PATIENCE", WPL_MAX(patience, 1)),
+                 wpl_u32("AHEAD", wpl_knob_value(device, KNOB_look_back_ahead)),
                  wpl_u32("ORDER", wpl_knob_value(device, KNOB_look_back_order)),
                  look_back->constants[0], look_back->constants[1], look_back->constants[2]));
 
@@ -35,10 +52,14 @@ void wpl_look_back_begin(wpl_look_back *look_back, wpl_walk *walk) {
     const uint64_t post_size = 2 * (uint64_t)look_back->operand_size;
     look_back->board = wpl_scratch(walk->stream, BOARD_HEADER_SIZE + tiles * post_size);
     if (tiles > 1) wpl_fill(walk->stream, look_back->board, 0, WPL_WHOLE, 0);
+}
+
+void wpl_look_back_begin(wpl_look_back *look_back, wpl_walk *walk) {
+    (look_back->recounts ? begin_recount : begin_look_back)(look_back, walk);
     wpl_walk_begin(walk);
 }
 
 void wpl_look_back_launch(const wpl_look_back *look_back, wpl_walk *walk) {
-    wpl_walk_argument(walk, wpl_buf("Board", look_back->board));
+    if (look_back->board) wpl_walk_argument(walk, wpl_buf("Board", look_back->board));
     wpl_walk_launch(walk, look_back->kernel, wpl_walk_tiles(walk));
 }

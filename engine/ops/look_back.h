@@ -1,4 +1,4 @@
-/* The host's side of look_back.glsl, which scan and select share. */
+/* The host's side of look_back.glsl and recount.glsl, which scan and select share. */
 #ifndef WPL_OPS_LOOK_BACK_H
 #define WPL_OPS_LOOK_BACK_H
 
@@ -10,6 +10,7 @@ enum { WPL_BOARD_COUNT_OFFSET = 4 };
 
 typedef struct wpl_look_back {
     const wpl_recipe *recipe;
+    bool recounts; /* the recipe is for recount.glsl, and there is no board */
     wpl_knob threads, quads;
     uint32_t element_size; /* of what a tile holds */
     uint32_t operand_size; /* of what tiles tell each other */
@@ -18,6 +19,9 @@ typedef struct wpl_look_back {
     wpl_kernel *kernel;
     wpl_buffer *board;
 } wpl_look_back;
+
+/* Whether `count` elements of this size are few enough for recount.glsl. */
+bool wpl_suits_recount(wpl_stream *stream, uint64_t count, uint32_t element_size);
 
 /* Sizes the walk's tiles and begins it, and makes the kernel and its board. */
 void wpl_look_back_begin(wpl_look_back *look_back, wpl_walk *walk);

@@ -8,8 +8,8 @@ enum { ENTRY_SIZE = sizeof "X(0, 0, bool, ) " + WPL_LONGEST_NAME };
 
 /* What the compiler is given besides the kernel's own file. */
 typedef struct variant {
-    const char *defines[10];
-    wpl_include includes[12];
+    const char *defines[12];
+    wpl_include includes[16];
     size_t define_count, include_count;
     char element[32], arrays[16 + WPL_MAX_EXPRESSION_ARRAYS * ENTRY_SIZE];
     char values[16 + WPL_MAX_EXPRESSION_VALUES * ENTRY_SIZE];
@@ -52,7 +52,8 @@ static void add_operator(variant *parts, const wpl_custom_operator *custom,
 static void describe(variant *parts, const wpl_recipe *recipe) {
     static const char *const shared[] = {"primitives/user_glsl.glsl", "primitives/piece.glsl",
                                          "primitives/words.glsl",     "primitives/operator.glsl",
-                                         "primitives/flags.glsl",     "primitives/look_back.glsl"};
+                                         "primitives/flags.glsl",     "primitives/look_back.glsl",
+                                         "primitives/recount.glsl"};
     for (size_t k = 0; k < WPL_COUNT(shared); k++)
         include(parts, strchr(shared[k], '/') + 1, wpl_operation_source(shared[k]));
     snprintf(parts->element, sizeof parts->element, "WPL_ELEMENT=%s", wpl_type_name(recipe->type));

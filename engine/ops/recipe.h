@@ -13,7 +13,7 @@ typedef struct wpl_recipe {
     const wpl_formula *formula;
     bool predicate; /* the formula gives a bool, not an element */
     const wpl_custom_operator *custom;
-    const char *defines[2]; /* at run time; either may be NULL */
+    const char *defines[3]; /* at run time; any may be NULL */
 } wpl_recipe;
 
 /* NULL, with the stream failed, if the kernel cannot be made. */

@@ -41,9 +41,10 @@ static wpl_kernel *kernel_for(wpl_stream *stream, const wpl_reduce_desc *desc, c
                  wpl_operator_constant(desc->op), wpl_bool("PARTNERED", from->partners != NULL)));
 }
 
-static uint32_t tiles_per_group(wpl_device *device, uint64_t count, uint32_t tile) {
+static uint32_t tiles_per_group(wpl_device *device, uint64_t count, uint32_t tile, bool ordered) {
     const uint64_t tiles = wpl_divide_up(count, tile);
     const bool alone = count <= wpl_knob_value(device, KNOB_reduce_alone);
+    if (ordered && !alone) return 1; /* an invocation's long runs would thrash the cache */
     const uint64_t groups = alone ? 1 : wpl_knob_value(device, KNOB_reduce_groups);
     return (uint32_t)WPL_MIN(wpl_divide_up(tiles, groups), MOST_TILES_PER_GROUP);
 }
@@ -70,7 +71,8 @@ static pass run_pass(wpl_stream *stream, const wpl_reduce_desc *desc, const pass
     const uint32_t size = wpl_type_size(desc->type), words = size / WORD;
     const uint32_t threads = wpl_knob_value(device, KNOB_reduce_threads);
     const uint32_t quads = WPL_MAX(wpl_knob_value(device, KNOB_reduce_quads) / words, 1);
-    const uint32_t tiles = tiles_per_group(device, from->count, threads * quads * WPL_QUAD);
+    const uint32_t tiles =
+        tiles_per_group(device, from->count, threads * quads * WPL_QUAD, desc->custom.glsl != NULL);
     wpl_kernel *kernel = kernel_for(stream, desc, from, threads, quads);
     wpl_walk walk = {.stream = stream,
                      .count = from->count,

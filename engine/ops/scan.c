@@ -32,7 +32,10 @@ static wpl_result check(wpl_stream *stream, const wpl_scan_desc *desc) {
 static wpl_result scan(wpl_stream *stream, const wpl_scan_desc *desc) {
     WPL_TRY(check(stream, desc));
     const uint32_t size = wpl_type_size(desc->type);
-    const wpl_recipe recipe = {.embedded = embedded_kernel(desc),
+    const bool in_place = wpl_buffers_coincide(desc->input, desc->output);
+    const bool recounts = !in_place && !desc->heads && !desc->custom.glsl &&
+                          wpl_suits_recount(stream, desc->count, size);
+    const wpl_recipe recipe = {.embedded = recounts ? &scan_recount_kernel : embedded_kernel(desc),
                                .file = "primitives/scan.comp",
                                .label = "scan",
                                .type = desc->type,
@@ -40,6 +43,7 @@ static wpl_result scan(wpl_stream *stream, const wpl_scan_desc *desc) {
                                .defines = {desc->heads ? "WPL_SEGMENTED=1" : NULL}};
     wpl_look_back look_back = {
         .recipe = &recipe,
+        .recounts = recounts,
         .threads = KNOB_scan_threads,
         .quads = KNOB_scan_quads,
         .element_size = size,
@@ -51,7 +55,6 @@ static wpl_result scan(wpl_stream *stream, const wpl_scan_desc *desc) {
                      .count_from = desc->count_from,
                      .byte_array = desc->byte_flags ? desc->heads : NULL,
                      .widest = size};
-    const bool in_place = wpl_buffers_coincide(desc->input, desc->output);
     for (wpl_look_back_begin(&look_back, &walk); wpl_walk_next(&walk);) {
         wpl_walk_array(&walk, 0, "elements", desc->input, size);
         wpl_walk_array(&walk, WPL_OUTPUT_SLOT, "results", desc->output, size);

@@ -4,7 +4,7 @@
 #include "select.comp.h"
 
 enum { WORD = 4 };
-enum { OWN_BINDINGS = 2 }; /* the output and the board */
+enum { OWN_BINDINGS = 2 }; /* the output, and the board or else `selected` */
 
 typedef struct selection {
     const wpl_select_desc *desc;
@@ -60,7 +60,7 @@ static void bind_inputs(const selection *job, wpl_walk *walk) {
     }
     wpl_walk_array(walk, WPL_EXTRA_SLOT, "flags", desc->flags, flag_size(desc));
     if (desc->indices)
-        wpl_walk_argument(walk, wpl_buf("array0", job->look_back.board)); /* never read */
+        wpl_walk_array(walk, 0, "array0", desc->flags, flag_size(desc)); /* never read */
     else
         wpl_walk_array(walk, 0, "array0", desc->input, job->size);
 }
@@ -91,18 +91,24 @@ static wpl_result compact(wpl_stream *stream, const wpl_select_desc *desc) {
                      .size = wpl_type_size(type)};
     WPL_TRY(check(stream, &job));
     const wpl_limits *limits = &wpl_device_get_info(wpl_stream_device(stream))->limits;
-    job.binds_count = job.formula && formula.array_count + OWN_BINDINGS < limits->storage_buffers;
+    const bool recounts = wpl_suits_recount(stream, desc->count, job.size);
+    job.binds_count =
+        recounts || (job.formula && formula.array_count + OWN_BINDINGS < limits->storage_buffers);
 
-    const wpl_recipe recipe = {.embedded = job.size == 8 ? &select_64_kernel : &select_32_kernel,
+    const wpl_recipe recipe = {.embedded = recounts        ? &select_recount_kernel
+                                           : job.size == 8 ? &select_64_kernel
+                                                           : &select_32_kernel,
                                .file = "primitives/select.comp",
                                .label = "select",
                                .type = type,
                                .formula = job.formula,
                                .predicate = true,
                                .defines = {desc->indices ? "WPL_INDICES_ONLY=1" : NULL,
-                                           job.binds_count ? "WPL_COUNT_BINDING=1" : NULL}};
+                                           job.binds_count ? "WPL_COUNT_BINDING=1" : NULL,
+                                           recounts ? "WPL_RECOUNT=1" : NULL}};
     job.look_back = (wpl_look_back){
         .recipe = &recipe,
+        .recounts = recounts,
         .threads = KNOB_select_threads,
         .quads = KNOB_select_quads,
         .element_size = job.size,

@@ -63,7 +63,8 @@ TEST(counts_integers) {
 }
 
 TEST(counts_in_more_bins_than_shared_memory_holds) {
-    check_histogram((wpl_histogram_desc){.type = WPL_U32, .bins = 20011});
+    check_histogram((wpl_histogram_desc){.type = WPL_U32, .bins = 9001});
+    check_histogram((wpl_histogram_desc){.type = WPL_U32, .bins = 70001});
 }
 
 TEST(puts_floats_on_the_right_side_of_each_edge) {

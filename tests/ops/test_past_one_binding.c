@@ -21,7 +21,10 @@ static uint32_t count_where(const char *condition, wpl_buffer *array, uint64_t c
 
 TEST(are_split_or_refused) {
     enum { VALUES = 4 };
-    const uint64_t count = (gpu_info->limits.storage_range / 4 / VALUES + 12345) * VALUES;
+    /* Where no buffer can outgrow a binding, arrays past 2 GiB are split all the same. */
+    const bool outgrows = gpu_info->limits.storage_range < gpu_info->limits.buffer_size / 2;
+    const uint64_t piece = outgrows ? gpu_info->limits.storage_range : (uint64_t)1 << 31;
+    const uint64_t count = (piece / 4 / VALUES + 12345) * VALUES;
     if (count * 4 > gpu_info->limits.buffer_size || count * 12 > gpu_info->memory) skip();
     wpl_buffer *x = device_array(NULL, count * 4), *y = device_array(NULL, count * 4);
     wpl_buffer *small = device_array(NULL, VALUES * sizeof(uint32_t));
@@ -49,6 +52,7 @@ TEST(are_split_or_refused) {
     assert_int_equal(word_at(small, 0), kept);
     assert_int_equal(count_where("x == i + i / 8191 + 1", y, kept), kept);
 
+    if (!outgrows) return;
     assert_fails(wpl_transpose(stream,
                                &(wpl_transpose_desc){
                                    .input = x, .output = y, .rows = count / 2, .columns = 2}),

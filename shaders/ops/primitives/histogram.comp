@@ -2,8 +2,9 @@
 // (Podlozhnyuk, "Histogram Calculation in CUDA", 2007).
 //
 // Few bins are kept in up to 32 copies, side by side, so that neighbouring invocations meet in no
-// bank whatever the data. With more bins than fit, shared memory is a cache: a counter belongs to
-// the first bin that claims it, which frequent bins mostly are, and the others go to the result.
+// bank whatever the data. A few times more bins than fit are cut into slices, each with its own
+// workgroups. Beyond that, shared memory is a cache: a counter belongs to the first bin that claims
+// it, which frequent bins mostly are, and the others go straight to the result.
 //
 // variant: 32
 // variant: f64 -DWPL_WIDE=1
@@ -33,6 +34,7 @@ layout(constant_id = 2) const uint KIND = FLOATS;
 layout(constant_id = 3) const uint COUNTERS = 1; // a power of two
 layout(constant_id = 4) const uint COPIES = 1;
 layout(constant_id = 5) const bool CACHED = false;
+layout(constant_id = 6) const uint SLICES = 1;
 
 const uint PER_VECTOR = KIND == BYTES ? 16 : 4 / WORD_SIZE;
 const uint NO_BIN = ~0u;
@@ -44,6 +46,10 @@ layout(binding = EXTRA_SLOT) readonly buffer Edges { Word edge_keys[]; };
 
 shared uint counters[COUNTERS * (CACHED ? 2 : COPIES)];
 #define owner_of(counter) counters[COUNTERS + (counter)]
+
+// The slices of one part of the input run side by side, and so share it in the cache.
+uint first_bin() { return gl_WorkGroupID.x % SLICES * COUNTERS; }
+uint part_index() { return gl_WorkGroupID.x / SLICES; }
 
 void add_to_result(uint bin, uint amount) {
     atomicAdd(results[given.piece.leads[OUTPUT_SLOT] + bin], amount);
@@ -57,7 +63,8 @@ bool claim_counter(uint counter, uint bin) {
 
 void count_bin(uint bin) {
     const uint scatter = 0x9e3779b1u; // Fibonacci hashing
-    const uint counter = CACHED ? bin * scatter >> (32 - findMSB(COUNTERS)) : bin;
+    const uint counter = CACHED ? bin * scatter >> (32 - findMSB(COUNTERS)) : bin - first_bin();
+    if (SLICES > 1 && counter >= COUNTERS) return;
     if (!CACHED || claim_counter(counter, bin))
         atomicAdd(counters[counter * COPIES + gl_LocalInvocationIndex % COPIES], 1);
     else
@@ -109,8 +116,8 @@ void count_single(uint index) {
 }
 
 void count_vectors(uint first, uint end) {
-    const uint stride = gl_NumWorkGroups.x * QUADS * THREADS;
-    uint at = first + gl_WorkGroupID.x * QUADS * THREADS + gl_LocalInvocationIndex;
+    const uint stride = gl_NumWorkGroups.x / SLICES * QUADS * THREADS;
+    uint at = first + part_index() * QUADS * THREADS + gl_LocalInvocationIndex;
     for (; at < end; at += stride) {
         uvec4 vectors[QUADS];
         [[unroll]] for (uint k = 0; k < QUADS; k++) vectors[k] =
@@ -125,7 +132,7 @@ void flush_counters() {
         uint amount = 0;
         [[unroll]] for (uint k = 0; k < COPIES; k++) amount +=
             counters[counter * COPIES + (counter + k) % COPIES];
-        uint bin = CACHED ? owner_of(counter) : counter;
+        uint bin = CACHED ? owner_of(counter) : first_bin() + counter;
         if (KIND == BYTES) bin -= top_half(given.lowest);
         if (amount != 0 && bin < given.bin_count) add_to_result(bin, amount);
     }
@@ -145,7 +152,7 @@ void main() {
     const uint tail = max(end / PER_VECTOR * PER_VECTOR, body);
     count_vectors(body / PER_VECTOR, tail / PER_VECTOR);
     const uint single = thread < body - begin ? begin + thread : tail + thread - (body - begin);
-    if (gl_WorkGroupID.x == 0 && single < end) count_single(single);
+    if (part_index() == 0 && single < end) count_single(single);
 
     barrier();
     flush_counters();

@@ -87,8 +87,8 @@ const uint QUAD_STRIDE = QUADS | 1;
 shared State quad_cells[THREADS * QUAD_STRIDE];
 
 uint cell_of(uint quad) {
-    const uint place = quad * THREADS + gl_LocalInvocationIndex;
-    return place / QUADS * QUAD_STRIDE + place % QUADS;
+    const uint thread = gl_LocalInvocationIndex;
+    return (quad * THREADS / QUADS + thread / QUADS) * QUAD_STRIDE + thread % QUADS;
 }
 void set_quad_total(uint quad, State total) { quad_cells[cell_of(quad)] = total; }
 
@@ -108,6 +108,26 @@ State scan_quad_totals() {
     return total;
 }
 
+// Workgroups finish in order and so in bursts, between which memory would idle. Touching a tile a
+// little way ahead keeps it busy. `volatile` keeps the loads, whose values nothing uses.
+layout(constant_id = 8) const uint AHEAD = 0; // in tiles
+const uint FETCH_WORDS = 16;                  // that one load brings into the cache
+#if !WPL_INDICES_ONLY
+layout(binding = 0) volatile readonly buffer Ahead { uint ahead[]; };
+#endif
+
+void prefetch(uint start) {
+#if !WPL_INDICES_ONLY
+    [[unroll]] for (uint k = 0; k < TILE * WORD_SIZE / FETCH_WORDS / THREADS; k++) {
+        const uint line = k * THREADS + gl_LocalInvocationIndex;
+        const uint at = start + AHEAD * TILE + line * FETCH_WORDS / WORD_SIZE;
+        if (AHEAD > 0 && PREFETCHES && at < piece_count) {
+            const uint unused = ahead[(given.piece.leads[0] + at) * WORD_SIZE];
+        }
+    }
+#endif
+}
+
 shared uint drawn_ticket;
 
 // This workgroup's tile within the piece.
@@ -122,33 +142,42 @@ uint claim_tile() {
     return ORDER == BACKWARDS ? last - drawn_ticket : drawn_ticket;
 }
 
-bool is_publisher() { return gl_LocalInvocationIndex == THREADS - 1; }
+// Loads and scans a tile, and publishes its post. If a post that it needs is missing, it returns
+// the first such tile instead of NO_TILE.
+uint attempt_tile(uint tile, bool stand_in, out State before, out State total) {
+    const uint start = tile * TILE - given.piece.first;
+    if (gl_LocalInvocationIndex == 0) first_missing = NO_TILE;
+    if (is_whole(start + TILE))
+        load_tile(start, true);
+    else
+        load_tile(start, false);
+    if (stand_in) memoryBarrierBuffer();
+    barrier();
+    if (!stand_in) prefetch(start);
+    total = scan_quad_totals();
+
+    if (!closes_block(tile) && is_publisher()) publish(tile, total, stand_in);
+    before = NOTHING;
+    if (!stand_in || closes_block(tile)) before = look_back(tile);
+    const uint missing = first_missing;
+    if (missing == NO_TILE && closes_block(tile) && is_publisher())
+        publish(tile, combine(before, total), stand_in);
+    return missing;
+}
 
 // Leaves the piece's tile loaded and scanned, and returns what precedes it in the whole input.
+// The first attempt stands outside the loop, where it compiles to faster code.
 State scan_tile(uint tile_in_piece, out State total) {
-    const uint first_tile = given.piece.first / TILE, own = first_tile + tile_in_piece;
-    State before = NOTHING;
-    for (uint tile = own;;) {
-        const uint start = (tile - first_tile) * TILE;
-        const bool stand_in = tile != own;
-        if (gl_LocalInvocationIndex == 0) first_missing = NO_TILE;
-        if (is_whole(start + TILE))
-            load_tile(start, true);
-        else
-            load_tile(start, false);
-        if (stand_in) memoryBarrierBuffer();
-        barrier();
-        total = scan_quad_totals();
-
-        if (!closes_block(tile) && is_publisher()) publish(tile, total, stand_in);
-        if (!stand_in || closes_block(tile)) before = look_back(tile);
-        const uint missing = first_missing;
-        if (missing == NO_TILE && closes_block(tile) && is_publisher())
-            publish(tile, combine(before, total), stand_in);
-        if (missing == NO_TILE && !stand_in) return before;
-
-        tile = missing == NO_TILE ? own : missing;
+    const uint own = given.piece.first / TILE + tile_in_piece;
+    State before;
+    uint tile = attempt_tile(own, false, before, total);
+    while (tile != NO_TILE) {
         memoryBarrierBuffer();
         barrier();
+        const uint missing = attempt_tile(tile, tile != own, before, total);
+        // Back to what is missing, and from there forward, a block at a time.
+        const uint next_closer = (tile + 1) / WINDOW * WINDOW + WINDOW - 1;
+        tile = missing != NO_TILE || tile == own ? missing : min(next_closer, own);
     }
+    return before;
 }

@@ -41,6 +41,9 @@ uint piece_count = count_in_piece();
 // Whether elements up to `end` can be moved as vectors, with no check.
 bool is_whole(uint end) { return given.piece.aligned && end <= piece_count; }
 
+// One invocation, for what a workgroup does once.
+bool is_publisher() { return gl_LocalInvocationIndex == THREADS - 1; }
+
 // Neighbouring invocations take neighbouring quads.
 uint striped(uint quad) { return (quad * THREADS + gl_LocalInvocationIndex) * 4; }
 

@@ -8,6 +8,7 @@
 // variant: segmented32 -DWPL_SEGMENTED=1
 // variant: segmented64 -DWPL_SEGMENTED=1 -DWPL_WIDE=1
 // variant: segmented_f64 -DWPL_SEGMENTED=1 -DWPL_WIDE=1 -DWPL_F64=1
+// variant: recount -DWPL_RECOUNT=1
 // subgroups: optional
 #version 450
 #extension GL_GOOGLE_include_directive : require
@@ -47,10 +48,19 @@ bool[4] load_flag_quad(uint at, bool whole) { return bool[](false, false, false,
 #endif
 
 #define NOTHING make_state(neutral(), false)
+#if WPL_RECOUNT
+#include "recount.glsl"
+State quad_total(uint at, bool whole) {
+    const Word quad[4] = load_elements(at, whole);
+    return apply(apply(enter(quad[0]), enter(quad[1])), apply(enter(quad[2]), enter(quad[3])));
+}
+#else
+const bool PREFETCHES = true;
 const uint OPERAND_SIZE = WORD_SIZE;
 uvec3 to_post(State state) { return uvec3(uvec2(operand_of(state)), has_head(state)); }
 State from_post(uvec3 fields) { return make_state(Word(fields), fields.z != 0); }
 #include "look_back.glsl"
+#endif
 
 Word operands[QUADS][4];
 uint head_bits; // four for each quad

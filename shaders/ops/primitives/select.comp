@@ -3,6 +3,7 @@
 //
 // variant: 32
 // variant: 64 -DWPL_WIDE=1
+// variant: recount -DWPL_RECOUNT=1 -DWPL_COUNT_BINDING=1
 // subgroups: optional
 #version 450
 #extension GL_GOOGLE_include_directive : require
@@ -31,10 +32,19 @@ INPUT(0, 0, Word, array0)
 #define State uint
 #define NOTHING 0u
 #define combine(a, b) ((a) + (b))
+#if WPL_RECOUNT
+#include "recount.glsl"
+State quad_total(uint at, bool whole) {
+    const bool keep[4] = load_keep(at, whole);
+    return uint(keep[0]) + uint(keep[1]) + uint(keep[2]) + uint(keep[3]);
+}
+#else
+const bool PREFETCHES = !INDICES;
 const uint OPERAND_SIZE = 1;
 uvec3 to_post(State state) { return uvec3(state, 0, 0); }
 State from_post(uvec3 fields) { return fields.x; }
 #include "look_back.glsl"
+#endif
 
 // With no binding to spare, the count goes to the board, and is copied from there.
 #if WPL_COUNT_BINDING
@@ -44,7 +54,8 @@ layout(binding = 11) writeonly buffer Count { uint count_words[]; };
 
 Word values[QUADS][4];
 uint keep_bits; // four for each quad
-shared Word packed_values[TILE];
+
+bool is_kept(uint quad, uint j) { return (keep_bits & 1u << (4 * quad + j)) != 0; }
 
 void load_tile(uint start, bool whole) {
     keep_bits = 0;
@@ -56,30 +67,28 @@ void load_tile(uint start, bool whole) {
 #endif
         [[unroll]] for (uint j = 0; j < 4; j++) {
             if (INDICES) values[k][j] = Word(given.piece.first + at + j);
-            keep_bits |= uint(keep[j] && (whole || at + j < piece_count)) << (4 * k + j);
+            keep_bits |= uint(keep[j]) << (4 * k + j);
         }
+    }
+    if (!whole) {
+        const uint left = piece_count - min(piece_count, start + striped(0)), row = 4 * THREADS;
+        const uint inside = left / row * 4 + min(left % row, 4);
+        if (inside < 32) keep_bits &= (1u << inside) - 1;
     }
     [[unroll]] for (uint k = 0; k < QUADS; k++)
         set_quad_total(k, bitCount(keep_bits & 0xfu << 4 * k));
 }
 
-void pack_tile() {
-    [[unroll]] for (uint k = 0; k < QUADS; k++) {
-        uint place = before_quad(k);
-        [[unroll]] for (uint j = 0; j < 4; j++) if ((keep_bits & 1u << (4 * k + j)) != 0)
-            packed_values[place++] = values[k][j];
-    }
-    barrier();
+#if WPL_RECOUNT
+
+bool may_reach_window() { return true; }
+
+void store_tile(uint before, uint total) {
+    uint place = given.piece.leads[OUTPUT_SLOT] + before + before_quad(0);
+    [[unroll]] for (uint j = 0; j < 4; j++) if (is_kept(0, j)) results[place++] = values[0][j];
 }
 
-// The stores start on a line of 32 elements, whatever the tile's place in the output.
-void store_tile(uint before, uint total) {
-    const uint lead = given.piece.leads[OUTPUT_SLOT], first = before - given.window_start;
-    const uint skew = (lead + first) % 32;
-    for (uint k = gl_LocalInvocationIndex; k < total + skew; k += THREADS)
-        if (k >= skew && first + k - skew < given.window_size)
-            results[lead + first + k - skew] = packed_values[k - skew];
-}
+#else
 
 // Pieces are whole blocks, so the post before a piece counts all that was kept before it.
 bool may_reach_window() {
@@ -88,6 +97,38 @@ bool may_reach_window() {
     return kept >= given.window_start ? kept - given.window_start < given.window_size
                                       : given.window_start - kept < piece_count;
 }
+
+// Room for a whole tile would let fewer workgroups run at once, so it goes in batches.
+// A quad may hang over either end of a batch.
+const uint BATCH = (QUADS * WORD_SIZE < 3 ? QUADS : 3 / WORD_SIZE) * THREADS * 4, OVERHANG = 3;
+shared Word staged[BATCH + 2 * OVERHANG];
+
+void stage_batch(uint first) {
+    [[unroll]] for (uint k = 0; k < QUADS; k++) {
+        uint place = before_quad(k) + OVERHANG - first;
+        if (place < BATCH + OVERHANG) [[unroll]]
+            for (uint j = 0; j < 4; j++)
+                if (is_kept(k, j)) staged[place++] = values[k][j];
+    }
+}
+
+void store_tile(uint before, uint total) {
+    const uint window_end = given.window_start + given.window_size;
+    const uint begin = given.window_start - min(before, given.window_start);
+    const uint end = min(total, window_end - min(before, window_end));
+    for (uint first = begin; first < end; first += BATCH) {
+        if (first != begin) barrier();
+        stage_batch(first);
+        barrier();
+        // Each subgroup's stores fill whole cache lines, wherever the batch starts.
+        const uint to = given.piece.leads[OUTPUT_SLOT] + before - given.window_start + first;
+        const uint size = min(end - first, BATCH);
+        for (uint k = (gl_LocalInvocationIndex - to) % THREADS; k < size; k += THREADS)
+            results[to + k] = staged[OVERHANG + k];
+    }
+}
+
+#endif
 
 void main() {
     const uint tile = claim_tile(), start = tile * TILE;
@@ -99,6 +140,5 @@ void main() {
     uint total;
     const uint before = scan_tile(tile, total);
     if (piece_count - start <= TILE && is_publisher()) selected_count = before + total;
-    pack_tile();
     store_tile(before, total);
 }

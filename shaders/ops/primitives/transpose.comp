@@ -28,32 +28,47 @@ layout(push_constant) uniform Arguments {
 
 shared Word tile[TILE_ROWS * STRIDE];
 
+// An invocation's place in the tile at each step, when it goes along lines of `length`.
+uvec2 place_at(uint step, uint length) {
+    const uint thread = gl_LocalInvocationIndex, skipped = step * THREADS;
+    return uvec2(thread % length + skipped % length, thread / length + skipped / length);
+}
+
+// `left` is what the matrix has from the tile's corner on, as columns and rows. All sizes are
+// powers of two, so that the steps are constant offsets.
+void move_tile(uint from, uint to, uint rows, uvec2 left, bool whole) {
+    Word loaded[STEPS];
+    [[unroll]] for (uint k = 0; k < STEPS; k++) {
+        const uvec2 at = place_at(k, TILE_COLUMNS);
+        if (whole || all(lessThan(at, left))) loaded[k] = elements[from + at.y * columns + at.x];
+    }
+    [[unroll]] for (uint k = 0; k < STEPS; k++) {
+        const uvec2 at = place_at(k, TILE_COLUMNS);
+        tile[at.y * STRIDE + at.x] = loaded[k];
+    }
+    barrier();
+    [[unroll]] for (uint k = 0; k < STEPS; k++) {
+        const uvec2 at = place_at(k, TILE_ROWS).yx;
+        if (whole || all(lessThan(at, left)))
+            results[to + at.x * rows + at.y] = tile[at.y * STRIDE + at.x];
+    }
+}
+
 void main() {
     const uint rows = counted ? min(device_count, row_capacity) : row_capacity;
     const uint across = (columns + TILE_COLUMNS - 1) / TILE_COLUMNS;
     const uint down = (row_capacity + TILE_ROWS - 1) / TILE_ROWS;
-    const uint group = wpl_group_index(), matrix = group / (across * down);
-    const uint top = group % down * TILE_ROWS, left = group / down % across * TILE_COLUMNS;
-    if (matrix >= batch || top >= rows) return;
-    const uint base = matrix * rows * columns;
+    const uint group = wpl_group_index(), line = group / down, matrix = line / across;
+    const uint row = (group - line * down) * TILE_ROWS;
+    const uint column = (line - matrix * across) * TILE_COLUMNS;
+    if (matrix >= batch || row >= rows) return;
 
-    Word loaded[STEPS];
-    [[unroll]] for (uint k = 0; k < STEPS; k++) {
-        const uint place = k * THREADS + gl_LocalInvocationIndex;
-        const uint row = min(top + place / TILE_COLUMNS, rows - 1);
-        const uint column = min(left + place % TILE_COLUMNS, columns - 1);
-        loaded[k] = elements[input_lead + base + row * columns + column];
-    }
-    [[unroll]] for (uint k = 0; k < STEPS; k++) {
-        const uint place = k * THREADS + gl_LocalInvocationIndex;
-        tile[place / TILE_COLUMNS * STRIDE + place % TILE_COLUMNS] = loaded[k];
-    }
-    barrier();
-    [[unroll]] for (uint k = 0; k < STEPS; k++) {
-        const uint place = k * THREADS + gl_LocalInvocationIndex;
-        const uint row = place % TILE_ROWS, column = place / TILE_ROWS;
-        if (top + row < rows && left + column < columns)
-            results[output_lead + base + (left + column) * rows + top + row] =
-                tile[row * STRIDE + column];
-    }
+    const uint base = matrix * rows * columns;
+    const uint from = input_lead + base + row * columns + column;
+    const uint to = output_lead + base + column * rows + row;
+    const uvec2 left = uvec2(columns - column, rows - row);
+    if (left.x >= TILE_COLUMNS && left.y >= TILE_ROWS)
+        move_tile(from, to, rows, left, true);
+    else
+        move_tile(from, to, rows, left, false);
 }
