@@ -7,6 +7,35 @@
 enum { COMMANDS_IF_IDLE = 256, COMMANDS_IF_BUSY = 1024 };
 static const uint64_t SUBMIT_STAGED_BYTES = 8 * WPL_MIB;
 
+/* Moving a byte takes about as long as this many operations. */
+static const double WORK_PER_BYTE = 20;
+
+double wpl_work_limit(wpl_device *device) {
+    enum { GIGA_PER_UNIT = 32, GIGA_IF_UNKNOWN = 64 }; /* a few tenths of a second on a weak GPU */
+    const uint32_t units = device ? device->info.compute_units : 0;
+    return 1e9 * wpl_tuned(device, "work_limit", units ? units * GIGA_PER_UNIT : GIGA_IF_UNKNOWN);
+}
+
+static wpl_result add_work(wpl_stream *stream, double operations) {
+    WPL_TRY(wpl_queue_open_recording(stream));
+    if (stream->recording->command_count > 0 &&
+        stream->recording->work + operations > stream->on_queue.work_limit) {
+        WPL_TRY(wpl_queue_submit(stream, VK_NULL_HANDLE, 0));
+        WPL_TRY(wpl_queue_open_recording(stream));
+    }
+    stream->recording->work += operations;
+    return WPL_OK;
+}
+
+wpl_result wpl_declare_work(wpl_stream *stream, double operations) {
+    if (wpl_stream_error(stream) != WPL_OK || !wpl_stream_can_wait(stream))
+        return wpl_stream_error(stream);
+    wpl_lock_acquire(&stream->lock);
+    const wpl_result result = add_work(stream, operations);
+    wpl_lock_release(&stream->lock);
+    return wpl_keep(stream, result == WPL_OK ? wpl_queue_throttle(stream) : result);
+}
+
 static uint64_t bit_of(const wpl_stream *stream) { return (uint64_t)1 << stream->on_queue.index; }
 
 /* Most resources know one stream only, and then no other stream is even looked at. */
@@ -60,7 +89,12 @@ static wpl_result write_down_for_queue(wpl_stream *stream, const wpl_command *co
     if (streams->host_recordings > 0 && stream->hazards.unknown <= stream->on_queue.submitted)
         wpl_hazards_assume_unknown(&stream->hazards);
     WPL_TRY(write_down(stream, command));
-    *full = stream->recording->command_count >=
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < command->access_count; i++)
+        bytes += command->accesses[i].end - command->accesses[i].begin;
+    stream->recording->work += WORK_PER_BYTE * (double)bytes;
+    *full = stream->recording->work >= stream->on_queue.work_limit ||
+            stream->recording->command_count >=
                 (stream->on_queue.in_flight ? COMMANDS_IF_BUSY : COMMANDS_IF_IDLE) ||
             stream->recording->staged_bytes >= SUBMIT_STAGED_BYTES;
     return *full ? wpl_queue_submit(stream, VK_NULL_HANDLE, 0) : WPL_OK;

@@ -39,6 +39,7 @@ void wpl_recording_start(wpl_recording *recording) {
     recording->id = ++device->last_recording;
     recording->bound = NULL;
     recording->host_writers = 0;
+    recording->work = 0;
     recording->command_count = recording->staged_bytes = 0;
 }
 

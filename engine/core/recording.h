@@ -29,6 +29,7 @@ typedef struct wpl_recording {
     VkFence fence;
     wpl_buffer *receipt; /* a word that the GPU sets last, if the host will read what it wrote */
     uint64_t end;        /* the stream's position when it was submitted */
+    double work;         /* see wpl_work_limit */
     uint32_t waiters;
     struct wpl_recording *next;
 } wpl_recording;

@@ -162,6 +162,7 @@ static wpl_stream *occupy_slot(wpl_device *device, const wpl_stream_desc *desc) 
         wpl_queue *queue = least_used_queue(device, desc->transfers_only);
         wpl_lock_acquire(&stream->lock);
         stream->on_queue.queue = queue;
+        stream->on_queue.work_limit = wpl_work_limit(device);
         memset(stream->on_queue.followed, 0, sizeof stream->on_queue.followed);
         wpl_lock_release(&stream->lock);
         stream->transfers_only = desc->transfers_only;

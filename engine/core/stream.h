@@ -26,6 +26,7 @@ typedef struct wpl_submissions {
     wpl_recording *oldest, *newest; /* in flight */
     wpl_recording *spares;
     uint64_t in_flight, staged_bytes;
+    double work_limit;
     VkSemaphore timeline;               /* counts positions, if the device has several queues */
     uint64_t followed[WPL_MAX_STREAMS]; /* up to where each other stream is already waited for */
     WPL_ARRAY(VkSemaphore) waits;       /* of the next submission */

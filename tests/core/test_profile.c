@@ -71,7 +71,7 @@ TEST(a_trace_has_host_and_gpu_on_one_clock_and_keeps_labels_as_text) {
     remove(path);
     assert_non_null(events);
     enum { SLACK_MICROSECONDS = 20000 }; /* a thread may be preempted between the two clocks */
-    double launched, finished, read_end, unused;
+    double launched = 0, finished = 0, read_end = 0, unused;
     start_of(events, "launch \"}\\\né\xEF\xBF\xBD", &launched);
     assert_true(start_of(events, "\"}\\\né\xEF\xBF\xBD", &finished) >
                 launched - SLACK_MICROSECONDS);

@@ -38,6 +38,19 @@ TEST(memory_stays_flat_over_many_launches) {
     assert_words(stream, words, count * (count - 1));
 }
 
+TEST(heavy_work_is_cut_into_submissions_for_the_watchdog) {
+    wpl_buffer *words = device_array(NULL, 4);
+    assert_words(stream, words, 0);
+    const uint64_t before = wpl_device_get_stats(gpu).submits;
+    for (int i = 0; i < 6; i++) {
+        wpl_declare_work(stream, 0.4 * wpl_work_limit(gpu));
+        launch_add(stream, words, 1);
+    }
+    assert_ok(wpl_wait(stream));
+    assert_int_equal(wpl_device_get_stats(gpu).submits, before + 3);
+    assert_words(stream, words, 6);
+}
+
 TEST(a_launch_takes_its_size_from_the_device) {
     wpl_buffer *grid = device_array((uint32_t[]){9, 1, 0, 0}, 16),
                *words = device_array(NULL, 1024);
@@ -155,6 +168,7 @@ TEST(operations_reuse_scratch_and_tables) {
 GPU_MAIN_WITH_QUEUES(GPU_TEST(only_dependent_launches_get_barriers),
                      GPU_TEST(a_stream_keeps_its_first_error),
                      GPU_TEST(memory_stays_flat_over_many_launches),
+                     GPU_TEST(heavy_work_is_cut_into_submissions_for_the_watchdog),
                      GPU_TEST(a_launch_takes_its_size_from_the_device),
                      GPU_TEST(a_status_block_becomes_the_streams_error),
                      GPU_TEST(a_timer_measures_its_span),

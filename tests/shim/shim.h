@@ -13,6 +13,7 @@
 #include <warpline/vulkan.h>
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): they are types */
 #define SHIM_CREATE(X, name, info, handle) \
     X(name, (VkDevice d, const info *i, const VkAllocationCallbacks *a, handle *h), (d, i, a, h))
 

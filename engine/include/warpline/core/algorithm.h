@@ -82,6 +82,14 @@ WPL_API bool wpl_buffers_coincide(const wpl_buffer *a, const wpl_buffer *b);
 /* Whether both lie in one VkBuffer. If so, `bytes` is how far `to` starts after `from`. */
 WPL_API bool wpl_buffers_distance(const wpl_buffer *from, const wpl_buffer *to, int64_t *bytes);
 
+/* A desktop resets a GPU that one submission holds for two seconds. This is how many f32
+ * operations are safely less on the device; an f64 one counts as WPL_F64_COST. Keep a launch
+ * under it, and declare a heavy launch's operations just before it, so that the engine's own
+ * streams submit in time. The bytes that launches bind are counted without being declared. */
+WPL_API double wpl_work_limit(wpl_device *device);
+WPL_API wpl_result wpl_declare_work(wpl_stream *stream, double operations);
+enum { WPL_F64_COST = 16 };
+
 /* Whether the stream may be waited for: false for a capture and for a host's recording. */
 WPL_API bool wpl_stream_can_wait(const wpl_stream *stream);
 
