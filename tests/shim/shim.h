@@ -16,6 +16,7 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses): they are types */
 #define SHIM_CREATE(X, name, info, handle) \
     X(name, (VkDevice d, const info *i, const VkAllocationCallbacks *a, handle *h), (d, i, a, h))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define SHIM_RESULT_CALLS(X) \
     SHIM_CREATE(X, vkAllocateMemory, VkMemoryAllocateInfo, VkDeviceMemory) \
