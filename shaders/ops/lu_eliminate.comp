@@ -50,9 +50,20 @@ void retire(uint row) {
 }
 
 // Retires the first of this invocation's rows whose magnitude is `greatest`, and returns its index.
+// Each form is the one in which NVIDIA's compiler keeps that type's rows in registers.
 uint retire_greatest(real greatest) {
+    const uint ROWS = ROW_PACKS * PACK, NONE = ~0u;
+#ifdef F64
+    uint best = NONE;
+    [[unroll]] for (uint row = 0; row < ROWS; row++) {
+        [[dont_flatten]] if (best == NONE && (abs(entry(row, 0)) == greatest || row == ROWS - 1)) {
+            retire(row);
+            best = row;
+        }
+    }
+#else
     uint best = 0;
-    [[unroll]] for (uint row = ROW_PACKS * PACK; row > 0; row--) {
+    [[unroll]] for (uint row = ROWS; row > 0; row--) {
         if (abs(entry(row - 1, 0)) == greatest) best = row - 1;
     }
     [[unroll]] for (uint p = 0; p < ROW_PACKS; p++) {
@@ -62,6 +73,7 @@ uint retire_greatest(real greatest) {
             }
         }
     }
+#endif
     return min(own_pack(best / PACK) * PACK + best % PACK, height - 1);
 }
 

@@ -137,7 +137,8 @@ TEST(takes_batches_columns_and_either_order) {
 }
 
 TEST(takes_more_batches_than_a_grid_has_workgroups) {
-    check_shape((shape){.n = 2, .batches = on_hardware() ? 600001 : 9, .columns = 9});
+    if (!on_hardware()) skip(); /* minutes in software */
+    check_shape((shape){.n = 2, .batches = 600001, .columns = 9});
 }
 
 TEST(works_in_a_graph_and_for_a_host) {

@@ -11,13 +11,8 @@ LAPLACIAN = 2 * np.eye(9) - np.eye(9, k=1) - np.eye(9, k=-1)
 
 
 class Systems(ProgramTest):
-    has_f64 = None
-
     def need_f64(self):
-        if Systems.has_f64 is None:
-            self.save(np.eye(1), np.ones(1))
-            Systems.has_f64 = '"f64": true' in json.dumps(json.loads(self.warpline("info", "--json").stdout))
-        if not Systems.has_f64:
+        if '"f64": true' not in json.dumps(json.loads(self.warpline("info", "--json").stdout)):
             self.skipTest("the device has no f64")
 
     def save(self, a, b):
@@ -69,6 +64,11 @@ class Systems(ProgramTest):
         self.refused("cg", np.eye(2), np.eye(2), "must be one vector")
         self.refused("cg", np.eye(2), [1, 1], "between 0 and 1", "--tolerance", 2, status=2)
         self.refused("solve", np.eye(2), [1, 1], "f32 or f64", "--precision", "f16", status=2)
+
+    def test_solve_refuses_a_matrix_past_the_limit(self):
+        pathlib.Path("a.mtx").write_text("%%MatrixMarket matrix coordinate real general\n24000 24000 0\n")
+        np.save("b.npy", np.ones(24000))
+        self.warpline("op", "solve", "a.mtx", "b.npy", "-o", "x.npy", status=1, says="too large to factor")
 
     def test_both_read_matrix_market(self):
         pathlib.Path("A.MTX").write_text("%%MatrixMarket matrix coordinate real symmetric\n2 2 3\n1 1 2\n2 1 -1\n2 2 3\n")

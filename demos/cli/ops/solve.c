@@ -167,6 +167,11 @@ static int solve(op_call *call) {
     const array_dtype dtype = call->inputs[0].type.dtype;
     systems s = {.type = (wpl_type)dtype};
     if (match_shapes(call, &s) != CLI_OK) return CLI_FAILED;
+    const uint64_t room = wpl_device_get_info(call->device)->limits.storage_range;
+    if (s.matrices && s.n * s.n * wpl_type_size(s.type) > room)
+        return cli_fail("%s is too large to factor on this device, which binds at most %llu bytes. "
+                        "If it is sparse and positive definite, use cg",
+                        call->paths[0], (unsigned long long)room);
     if (array_create(&call->output, array_type_of(dtype), &s.result) != WPL_OK)
         return cli_fail_engine();
     const int status = s.matrices && call->output.count ? solve_systems(call, &s) : CLI_OK;
