@@ -91,8 +91,12 @@ static bool improve(tuner *t, const wpl_knob_info *knob) {
          value++) {
         if (*value == before) continue;
         wpl_set_tuned(t->device, knob->name, *value);
-        double seconds = measure(t);
-        if (seconds < CLEARLY_FASTER * t->best) seconds = fmax(seconds, measure(t));
+        if (!(measure(t) < CLEARLY_FASTER * t->best)) continue;
+        /* Both again, back to back, since the machine's speed drifts. */
+        wpl_set_tuned(t->device, knob->name, kept);
+        t->best = fmin(t->best, measure(t));
+        wpl_set_tuned(t->device, knob->name, *value);
+        const double seconds = measure(t);
         if (!(seconds < CLEARLY_FASTER * t->best) || !is_right(t)) continue;
         t->best = seconds;
         kept = *value;
