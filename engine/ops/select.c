@@ -85,7 +85,7 @@ static void select_piece(const selection *job, wpl_walk *walk) {
 
 static wpl_result compact(wpl_stream *stream, const wpl_select_desc *desc) {
     const wpl_type type = desc->indices ? WPL_U32 : desc->type;
-    wpl_formula formula;
+    wpl_formula formula = {0};
     selection job = {.desc = desc,
                      .formula = desc->predicate.glsl ? &formula : NULL,
                      .size = wpl_type_size(type)};

@@ -2,22 +2,27 @@
 
 #include <math.h>
 
+/* Completes the descriptor with the trial's counts and an output, and runs it. */
+static void check_result_of(trial *t, wpl_reduce_desc desc, uint64_t expected) {
+    const wpl_type type = desc.op >= WPL_ARGMIN ? WPL_U32 : desc.type;
+    desc.output = trial_array(t, NULL, 1, wpl_type_size(type));
+    desc.count = t->capacity;
+    desc.count_from = t->count_from;
+    wpl_stream *recorder = target_begin(t->where);
+    wpl_reduce(recorder, &desc);
+    assert_ok(target_run(t->where, recorder));
+    assert_elements(t, desc.output, &expected, 1, type);
+}
+
 static void check_reduction(wpl_type type, wpl_operator op) {
     const uint32_t size = wpl_type_size(type);
     for (trial t = {0}; next_trial(&t);) {
         const uint64_t *x = random_elements(type, t.capacity, t.seed, true);
         uint64_t expected = model_identity(type, op);
         for (uint32_t i = 0; i < t.count; i++) expected = model_combine(type, op, expected, x[i]);
-        const wpl_reduce_desc desc = {.input = trial_array(&t, x, t.capacity, size),
-                                      .output = trial_array(&t, NULL, 1, size),
-                                      .type = type,
-                                      .op = op,
-                                      .count = t.capacity,
-                                      .count_from = t.count_from};
-        wpl_stream *recorder = target_begin(t.where);
-        wpl_reduce(recorder, &desc);
-        assert_ok(target_run(t.where, recorder));
-        assert_elements(&t, desc.output, &expected, 1, type);
+        const wpl_reduce_desc desc = {
+            .input = trial_array(&t, x, t.capacity, size), .type = type, .op = op};
+        check_result_of(&t, desc, expected);
     }
 }
 
@@ -57,17 +62,9 @@ static void check_index(wpl_type type, wpl_operator op, bool mapped) {
         const uint64_t *x = random_elements(type, t.capacity, t.seed, true);
         const uint64_t expected = model_index(type, op, x, t.count);
         wpl_buffer *input = trial_array(&t, x, t.capacity, wpl_type_size(type));
-        wpl_reduce_desc desc = {.input = mapped ? NULL : input,
-                                .output = trial_array(&t, NULL, 1, 4),
-                                .type = type,
-                                .op = op,
-                                .count = t.capacity,
-                                .count_from = t.count_from};
+        wpl_reduce_desc desc = {.input = mapped ? NULL : input, .type = type, .op = op};
         if (mapped) desc.map = (wpl_expression){.glsl = "x", .arrays = {{"x", input, type}}};
-        wpl_stream *recorder = target_begin(t.where);
-        wpl_reduce(recorder, &desc);
-        assert_ok(target_run(t.where, recorder));
-        assert_elements(&t, desc.output, &expected, 1, WPL_U32);
+        check_result_of(&t, desc, expected);
     }
 }
 
@@ -104,14 +101,8 @@ static void check_dot(wpl_type type) {
         }
         const wpl_reduce_desc desc = {.input = trial_array(&t, x, t.capacity, size),
                                       .times = trial_array(&t, y, t.capacity, size),
-                                      .output = trial_array(&t, NULL, 1, size),
-                                      .type = type,
-                                      .count = t.capacity,
-                                      .count_from = t.count_from};
-        wpl_stream *recorder = target_begin(t.where);
-        wpl_reduce(recorder, &desc);
-        assert_ok(target_run(t.where, recorder));
-        assert_elements(&t, desc.output, &expected, 1, type);
+                                      .type = type};
+        check_result_of(&t, desc, expected);
     }
 }
 
@@ -131,14 +122,8 @@ TEST(keeps_the_order_for_a_custom_operator_over_an_expression) {
                     .arrays = {{"x", trial_array(&t, x, t.capacity, 4), WPL_U32}},
                     .values = {wpl_u32("shift", t.number)}},
             .custom = affine_operator,
-            .output = trial_array(&t, NULL, 1, 4),
-            .type = WPL_U32,
-            .count = t.capacity,
-            .count_from = t.count_from};
-        wpl_stream *recorder = target_begin(t.where);
-        wpl_reduce(recorder, &desc);
-        assert_ok(target_run(t.where, recorder));
-        assert_elements(&t, desc.output, &expected, 1, WPL_U32);
+            .type = WPL_U32};
+        check_result_of(&t, desc, expected);
     }
 }
 

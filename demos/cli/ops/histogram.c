@@ -33,16 +33,16 @@ static int parse_range(op_call *call) {
 /* False if any value is a NaN or infinite. */
 static bool find_extremes(const array *x, double *least, double *most) {
     enum { CHUNKS = 64 };
-    int finite = 1;
+    size_t infinite = 0;
     *least = INFINITY;
     *most = -INFINITY;
-#pragma omp parallel for reduction(& : finite)
+#pragma omp parallel for reduction(+ : infinite)
     for (int chunk = 0; chunk < CHUNKS; chunk++) {
         const size_t length = x->count / CHUNKS + 1, first = (size_t)chunk * length;
         double low = INFINITY, high = -INFINITY;
         for (size_t i = first; i < first + length && i < x->count; i++) {
             const double value = array_get(x->type.dtype, x->data, i);
-            finite &= isfinite(value) != 0;
+            if (!isfinite(value)) infinite++;
             low = value < low ? value : low;
             high = value > high ? value : high;
         }
@@ -52,7 +52,7 @@ static bool find_extremes(const array *x, double *least, double *most) {
             *most = fmax(*most, high);
         }
     }
-    return finite;
+    return infinite == 0;
 }
 
 static int prepare_counts(op_call *call) {

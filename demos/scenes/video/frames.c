@@ -36,7 +36,7 @@ int frame_write(FILE *file, const frame_layout *layout, const uint8_t *frame) {
 static wpl_result split_channels(const array *pixels, frame_layout *layout, uint8_t **frame) {
     /* Of a 16-bit sample, the high byte is near enough. */
     const size_t count = pixels->count / RGBA;
-    const uint8_t *narrow = pixels->type.size == 1 ? pixels->data : NULL;
+    const uint8_t *narrow = pixels->data;
     const uint16_t *wide = pixels->data;
     const uint32_t width = (uint32_t)pixels->shape.size[1],
                    height = (uint32_t)pixels->shape.size[0];
@@ -47,7 +47,7 @@ static wpl_result split_channels(const array *pixels, frame_layout *layout, uint
     for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; k < RGBA; k++)
             (*frame)[layout->planes[k].offset + i] =
-                narrow ? narrow[RGBA * i + k] : (uint8_t)(wide[RGBA * i + k] >> 8);
+                pixels->type.size == 1 ? narrow[RGBA * i + k] : (uint8_t)(wide[RGBA * i + k] >> 8);
         alphas &= (*frame)[layout->planes[ALPHA].offset + i];
     }
     if (alphas == UINT8_MAX)

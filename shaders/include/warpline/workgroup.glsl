@@ -130,7 +130,7 @@ void WPL_NAME(_scan_runs)(bool scan) {
     if (run != 0) return;
     WPL_TYPE through = WPL_IDENTITY;
     WPL_NAME(_before)[0] = through;
-    for (uint next = 1; next <= wpl_run_count; next++) {
+    [[dont_unroll]] for (uint next = 1; next <= wpl_run_count; next++) {
         through = WPL_NAME(_combine)(through, WPL_NAME(_before)[next]);
         WPL_NAME(_before)[next] = through;
     }
