@@ -40,7 +40,7 @@ wpl_result wpl_sort_prepare(sort_job *job) {
     push.keys_at = wpl_window_lead(counts, 0) / 4;
     const wpl_kernel_desc prepare = {.embedded = &sort_prepare_kernel};
     return WPL_LAUNCH(job->stream, wpl_kernel_shared(job->device, &prepare),
-                      wpl_threads(SORT_MAX_PASSES * SORT_DIGITS), wpl_buf("state", job->state),
+                      wpl_threads(SORT_START_WORDS), wpl_buf("state", job->state),
                       wpl_window("counts", counts, 0, 4), wpl_bytes("job", &push, sizeof push));
 }
 
@@ -52,7 +52,8 @@ wpl_result wpl_sort_launch(const sort_job *job, const sort_kernel *kernel, uint6
                                  wpl_bool("HAS_VALUES", desc->values != NULL),
                                  own[0],
                                  own[1],
-                                 own[2]};
+                                 own[2],
+                                 own[3]};
     const wpl_kernel_desc specialized = {.embedded = kernel->by_key_words[job->key_words - 1],
                                          .constants = constants,
                                          .constant_count = WPL_COUNT(constants),

@@ -4,7 +4,12 @@
 
 #include <warpline/ops/sort.h>
 
-enum { SORT_DIGIT_BITS = 8, SORT_DIGITS = 1 << SORT_DIGIT_BITS, SORT_MAX_PASSES = 8 };
+enum {
+    SORT_DIGIT_BITS = 8,
+    SORT_DIGITS = 1 << SORT_DIGIT_BITS,
+    SORT_MAX_PASSES = 8,
+    SORT_START_WORDS = 4 * SORT_MAX_PASSES * SORT_DIGITS
+};
 
 /* The push block of shaders/ops/sort_job.glsl, which explains it. */
 typedef struct sort_push {
@@ -17,7 +22,7 @@ typedef struct sort_push {
 /* The part of the state that comes before its `words`. */
 typedef struct sort_state_head {
     uint32_t count, longest_segment, varying_bits[2];
-    uint32_t tiles_begun[SORT_MAX_PASSES], digit_starts[SORT_MAX_PASSES * SORT_DIGITS];
+    uint32_t tiles_begun[SORT_MAX_PASSES], digit_starts[SORT_START_WORDS];
 } sort_state_head;
 
 typedef struct sort_job {
@@ -41,7 +46,7 @@ wpl_result wpl_sort_prepare(sort_job *job);
 typedef struct sort_kernel {
     const wpl_embedded_kernel *by_key_words[2];
     uint32_t group, subgroup_size;
-    wpl_arg constants[3];
+    wpl_arg constants[4];
 } sort_kernel;
 
 wpl_result wpl_sort_launch(const sort_job *job, const sort_kernel *kernel, uint64_t groups);

@@ -45,10 +45,12 @@ wpl_result wpl_sort_by_radix(sort_job *job) {
     const uint32_t group = wpl_knob_value(job->device, KNOB_sort_group);
     const uint32_t lanes = wpl_knob_value(job->device, KNOB_sort_lanes);
     const uint32_t items = keys_each(job, group);
+    const uint32_t sector =
+        wpl_knob_value(job->device, job->desc->values ? KNOB_sort_pair_sector : KNOB_sort_sector);
     sort_kernel scatter = {
         {&sort_scatter_32_kernel, &sort_scatter_64_kernel},
         group,
-        .constants = {wpl_u32("ITEMS", items), wpl_u32("LANES", lanes),
+        .constants = {wpl_u32("ITEMS", items), wpl_u32("LANES", lanes), wpl_u32("SECTOR", sector),
 
                       wpl_bool("TICKETS", wpl_knob_value(job->device, KNOB_sort_tickets))}};
     if (has_ballots(job->info, lanes)) {

@@ -55,7 +55,7 @@ void add_digit_starts() {
     uint total, start = wpl_workgroup_exclusive_scan(sum, total);
     [[unroll]] for (uint i = 0; i < STRETCH; i++) {
         if (first + i < PASSES * DIGITS)
-            atomicAdd(state.digit_starts[first + i],
+            atomicAdd(state.digit_starts[start_part(gl_WorkGroupID.x % START_PARTS, first + i)],
                       start + before[i] - (first + i) / DIGITS * (total / PASSES));
     }
 }

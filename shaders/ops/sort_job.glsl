@@ -4,6 +4,7 @@
 const uint DIGIT_BITS = 8;
 const uint DIGITS = 1 << DIGIT_BITS;
 const uint MAX_PASSES = 64 / DIGIT_BITS;
+const uint START_PARTS = 4; // a digit's start is summed in parts, so that fewer atomics collide
 
 layout(push_constant) uniform Job {
     uvec2 flipped_bits; // turn a key into an unsigned number in the wanted direction
@@ -26,9 +27,11 @@ layout(binding = 0) buffer State {
     uint longest_segment;
     uint varying_bits[2]; // in which any two ranks differ
     uint tiles_begun[MAX_PASSES];
-    uint digit_starts[MAX_PASSES * DIGITS];
+    uint digit_starts[START_PARTS * MAX_PASSES * DIGITS];
     uint words[]; // the look-back's table or the segments' offsets, then the spare values
 }
 state;
 
 uint key_count() { return job.counted ? state.count : job.capacity; }
+
+uint start_part(uint part, uint pass_digit) { return part * MAX_PASSES * DIGITS + pass_digit; }

@@ -54,8 +54,10 @@ shared uint displacements[DIGITS]; // from a key's place in the ordered tile to 
 // Every invocation calls this, those with no digit too. It ends in a barrier.
 void find_displacement(Pass pass, uint tile, uint digit, uint own_start, uint own_count) {
     bool has_digit = digit < DIGITS;
-    uint start = has_digit ? state.digit_starts[job.step * DIGITS + digit] : 0;
-    uint tiles = has_digit ? tile : 0, sum = 0;
+    uint tiles = has_digit ? tile : 0, sum = 0, start = 0;
+    [[unroll]] for (uint part = 0; part < START_PARTS; part++) {
+        start += state.digit_starts[start_part(part, job.step * DIGITS + digit % DIGITS)];
+    }
     while (true) {
         poll(pass, digit, tiles, sum);
         if (tiles > 0) {

@@ -23,7 +23,15 @@ const uint GROUP = gl_WorkGroupSize.x, TILE = GROUP * ITEMS;
 #include "sort_pass.glsl"
 #include "sort_team.glsl"
 
-shared uint places[TEAMS * DIGITS]; // a team's count of a digit, then its next place in the tile
+// The way out: see sort_store.glsl.
+layout(constant_id = 6) const uint SECTOR = 1; // keys that memory takes in one piece
+const uint CHUNK = 32 / DIGIT_BITS;            // keys under way at once; their digits fill a word
+const uint ROW = 32, ROW_STEP = ROW - (SECTOR - 1), CHUNK_STEP = CHUNK * (GROUP / ROW) * ROW_STEP;
+const uint CHUNKS = (TILE + SECTOR - 1 + CHUNK_STEP - 1) / CHUNK_STEP;
+
+// A team's count of a digit, then its next place in the tile, and at last the stored keys' digits.
+const uint STASHED = HAS_VALUES ? CHUNKS * GROUP : 0;
+shared uint places[STASHED > TEAMS *DIGITS ? STASHED : TEAMS *DIGITS];
 
 #include "sort_look_back.glsl"
 #include "warpline/grid.glsl"
@@ -83,9 +91,6 @@ void load_values(Pass pass, uint tile, uint count) {
     }
 }
 
-// Keys that an invocation has on the way out at once. Their digits fill a word.
-const uint CHUNK = 32 / DIGIT_BITS;
-
 void copy_tile(Pass pass, uint first, uint end) {
     [[dont_unroll]] for (uint at = first + gl_LocalInvocationIndex; at < end; at += CHUNK * GROUP) {
         [[unroll]] for (uint i = 0; i < CHUNK; i++) {
@@ -141,42 +146,7 @@ void order_keys(Pass pass) {
     }
 }
 
-// The values will need their keys' digits. Those wait in `places`, which is free by now, four to
-// a word: in registers they would halve the number of resident workgroups.
-uint stash(uint item) { return item / CHUNK * GROUP + gl_LocalInvocationIndex; }
-
-void store_keys(Pass pass, bool spare, uint size) {
-    [[dont_unroll]] for (uint first = 0; first < ITEMS; first += CHUNK) {
-        uint place = first * GROUP + gl_LocalInvocationIndex, digits = 0, to[CHUNK];
-        Key keys[CHUNK];
-        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
-            keys[i] = ordered[slot(place) + slot(i * GROUP)];
-        }
-        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
-            uint digit = digit_of(pass, keys[i]);
-            to[i] = place + i * GROUP + displacements[digit];
-            digits = digits << DIGIT_BITS | digit;
-        }
-        if (HAS_VALUES) places[stash(first)] = digits;
-        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
-            if (int(i * GROUP) < int(size - place)) store_key(spare, to[i], keys[i]);
-        }
-    }
-}
-
-void store_values(bool spare, uint size) {
-    [[dont_unroll]] for (uint first = 0; first < ITEMS; first += CHUNK) {
-        uint place = first * GROUP + gl_LocalInvocationIndex, values[CHUNK], to[CHUNK];
-        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
-            uint digit = (places[stash(first)] >> (CHUNK - 1 - i) * DIGIT_BITS) % DIGITS;
-            to[i] = place + i * GROUP + displacements[digit];
-            values[i] = as_words(ordered[slot(place) + slot(i * GROUP)]).x;
-        }
-        [[unroll]] for (uint i = 0; i < CHUNK; i++) {
-            if (int(i * GROUP) < int(size - place)) store_value(spare, to[i], values[i]);
-        }
-    }
-}
+#include "sort_store.glsl"
 
 void sort_tile(uint tile, uint count) {
     Pass pass = plan;
@@ -198,7 +168,7 @@ void sort_tile(uint tile, uint count) {
                           own_counts[i]);
     }
 
-    uint size = count - tile * TILE;
+    uint size = min(count - tile * TILE, TILE);
     if (HAS_VALUES) load_values(pass, tile, key_count());
     if (pass.from_spare)
         store_keys(pass, false, size);

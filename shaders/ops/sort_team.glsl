@@ -7,7 +7,7 @@
 // have a table too.
 
 layout(constant_id = 4) const uint LANES = 32;
-const uint BATCH = 2; // digits that a lane matches between two barriers
+const uint BATCH = HAS_VALUES ? 1 : 2; // digits that a lane matches between two barriers
 const uint TEAMS = GROUP / LANES;
 
 #if BALLOTS

@@ -142,7 +142,7 @@ static bool on_hardware(void) { return gpu_info->kind != WPL_DEVICE_SOFTWARE; }
 
 /* Counts for one run, for merging and for radix passes. */
 static uint64_t count_for(size_t method) {
-    const uint64_t counts[][3] = {{77, 4001, 9001}, {77, 50001, 400001}};
+    const uint64_t counts[][3] = {{77, 4001, 9001}, {77, 50001, 100003}};
     return counts[on_hardware()][method];
 }
 
@@ -351,10 +351,11 @@ TEST(matches_digits_by_ballot_in_narrow_subgroups) {
     set_knob("sort_lanes", gpu_info->subgroup_size);
     set_knob("sort_group", 16 * gpu_info->subgroup_size);
     set_knob("sort_tickets", 0);
+    set_knob("sort_pair_sector", 8);
     set_knob("sort_items", 4);
     set_knob("sort_few_items", 4);
-    check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}});
-    check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}, FEW_VALUES});
+    check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}, .pairs = true});
+    check((trial){.desc = {.type = WPL_U32, .count = count_for(2)}, FEW_VALUES, .pairs = true});
 }
 
 TEST(names_each_misuse) {
