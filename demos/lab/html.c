@@ -35,13 +35,12 @@ static void write_result(FILE *out, const lab_result *result) {
 
 void lab_write_html(FILE *out, const wpl_device_info *info, const lab_result *results,
                     size_t count) {
-    page_begin(out, "Warpline lab");
-    page_element(out, "h1", "What makes this GPU fast, and what slows it");
+    page_begin(out, "What makes this GPU fast, and what slows it");
     fputs("<p class='lead'>Measured by <code>warpline lab</code> on ", out);
     page_text(out, info->name);
-    fputs(" (", out);
+    fputs(", with ", out);
     page_text(out, info->driver);
-    fputs("). The output of every kernel was compared with the CPU's.</p>\n", out);
+    fputs(". The output of every kernel was compared with the CPU's.</p>\n", out);
     if (info->kind == WPL_DEVICE_SOFTWARE)
         page_element(out, "p class='note'",
                      "This is a software driver: the figures describe a CPU.");

@@ -43,8 +43,9 @@ static double median_time(lab_bench *lab, wpl_timer *timer, lab_step step, void 
         seconds[i] = time_once(lab, timer, step, context);
         if (isnan(seconds[i])) return NAN;
     }
-    const double one_tick = 1e-9;
-    return fmax(bench_median(seconds, runs), one_tick);
+    const double one_tick = 1e-9, median = bench_median(seconds, runs);
+    /* A software driver shares its cores, so its fastest run is the least disturbed. */
+    return fmax(lab->software ? seconds[0] : median, one_tick);
 }
 
 double lab_device_time(lab_bench *lab, lab_step step, void *context) {

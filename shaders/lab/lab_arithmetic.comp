@@ -25,7 +25,8 @@ layout(binding = 0) writeonly buffer Results { uint results[]; };
 void main() {
     vec4 start = wpl_thread_index() % 256 + vec4(0, 1, 2, 3);
     precise Vector x = Vector(start), y = Vector(start + 4);
-    [[dont_unroll]] for (uint done = 0; done < steps; done += UNROLL) {
+    // Counting by `term`, which is 1, keeps the compiler from unrolling the loop any further.
+    [[dont_unroll]] for (float done = 0; done < steps; done += UNROLL * term) {
         [[unroll]] for (uint step = 0; step < UNROLL; step++) {
             x = fma(x, Vector(factor), Vector(term));
             y = fma(y, Vector(factor), Vector(term));

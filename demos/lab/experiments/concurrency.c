@@ -50,7 +50,7 @@ static void run(lab_bench *lab) {
     lab->result->shown = apart / together >= LAB_LEAST_EFFECT;
     lab_say(lab,
             "Two equal jobs take %.1f ms one after the other and %.1f ms side by side: %.1f times "
-            "the speed, where 2 is the limit.",
+            "the speed.",
             apart, together, lab_figure(lab, "gain", apart / together));
 }
 

@@ -47,10 +47,10 @@ static void run(lab_bench *lab) {
     for (c.words = FEWEST_WORDS; c.words <= most; c.words *= 4) {
         for (uint32_t at = 0; at < c.words; at += LINE_WORDS) c.links[at] = next_link(&c, at);
         c.end = 0;
-        lab_add_point(cpu, c.words / 256.0, 1e9 * lab_host_time(lab, follow_on_cpu, &c) / STEPS);
+        lab_add_point(cpu, 4.0 * c.words, 1e9 * lab_host_time(lab, follow_on_cpu, &c) / STEPS);
         c.on_device = wpl_buffer_create(
             lab->device, &(wpl_buffer_desc){.size = 4 * (uint64_t)c.words, .data = c.links});
-        lab_add_point(gpu, c.words / 256.0, 1e9 * lab_device_time(lab, follow_on_gpu, &c) / STEPS);
+        lab_add_point(gpu, 4.0 * c.words, 1e9 * lab_device_time(lab, follow_on_gpu, &c) / STEPS);
         lab_check(lab, 1, expected, &c);
         wpl_buffer_destroy(c.on_device);
     }
@@ -60,7 +60,7 @@ static void run(lab_bench *lab) {
             "A read takes the GPU %.1f ns from its nearest cache and %.0f ns in a chain of %.0f "
             "KiB. The CPU takes %.1f and %.0f ns.",
             lab_figure(lab, "gpu_near_ns", gpu->y[0]), lab_figure(lab, "gpu_far_ns", lab_last(gpu)),
-            gpu->x[gpu->count - 1], lab_figure(lab, "cpu_near_ns", cpu->y[0]),
+            gpu->x[gpu->count - 1] / 1024, lab_figure(lab, "cpu_near_ns", cpu->y[0]),
             lab_figure(lab, "cpu_far_ns", lab_last(cpu)));
 }
 
@@ -70,7 +70,7 @@ const lab_experiment lab_latency = {
     .explanation =
         "One thread follows a chain of links in random order, so every read waits for the one "
         "before. The time of a link steps up each time that the chain outgrows a cache.",
-    .x_label = "KiB in the chain",
+    .x_label = "bytes in the chain",
     .y_label = "ns a read",
     .log_y = true,
     .run = run};

@@ -37,8 +37,8 @@ static void work_on_cpu(lab_bench *lab, void *context) {
 
 static void conclude(lab_bench *lab) {
     const lab_series *up = lab->result->series, *down = up + 1, *gpu = up + 2, *cpu = up + 3;
-    const double kilobytes = 1.024 * up->x[up->count - 1];
-    const double break_even = lab_figure(lab, "break_even_kib", lab_crossing(gpu, cpu));
+    const double kilobytes = up->x[up->count - 1] / 1000;
+    const double break_even = lab_figure(lab, "break_even_kib", lab_crossing(gpu, cpu) / 1024);
     lab->result->shown = gpu->y[0] / cpu->y[0] >= LAB_LEAST_EFFECT;
     lab_say(lab,
             "The shortest round trip takes %.0f microseconds. Uploads reach %.1f GB/s and "
@@ -65,7 +65,7 @@ static void run(lab_bench *lab) {
     for (size_t i = 0; i < WPL_COUNT(steps); i++) lab_add_series(lab, names[i]);
     for (; j.count <= most; j.count *= 4) {
         for (size_t i = 0; i < WPL_COUNT(steps); i++)
-            lab_add_point(&lab->result->series[i], j.count / 256.0,
+            lab_add_point(&lab->result->series[i], 4.0 * j.count,
                           1e6 * lab_host_time(lab, steps[i], &j));
         lab_expect(lab, memcmp(j.from_gpu, j.from_cpu, 4 * (size_t)j.count) == 0);
     }
@@ -80,7 +80,7 @@ const lab_experiment lab_transfer = {
     .explanation = "A trip to the GPU has a fixed cost, and then a cost for each byte. A job is "
                    "worth sending only if it is large enough, and does enough with each byte, to "
                    "earn both back. This one does 64 integer operations on each word.",
-    .x_label = "KiB",
+    .x_label = "bytes",
     .y_label = "microseconds",
     .log_y = true,
     .run = run};

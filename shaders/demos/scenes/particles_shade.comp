@@ -68,7 +68,7 @@ float sky_seen(vec3 point, vec3 normal, float away, ivec2 at) {
     const float range = 1.5 + 0.05 * basin_radius, reach = range * FOCAL_LENGTH * size.y / away;
     float hidden = 0;
     for (int i = 0; i < TAPS; i++) {
-        const vec2 near = floor(at + reach * tap(i, at)) + 0.5;
+        const vec2 near = clamp(floor(at + reach * tap(i, at)), vec2(0), size - 1) + 0.5;
         const float distance = as_distance(samples[index_in(size, near)].x);
         const vec3 offset = camera_eye(camera) + distance * camera_ray(camera, near, size) - point;
         hidden += max(dot(offset, normal) / (length(offset) + 0.05) - 0.1, 0) /
