@@ -5,8 +5,8 @@ include(CMakeDependentOption)
 option(WARPLINE_BUILD_LEGACY_GL "Build the legacy OpenGL library" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(WARPLINE_BUILD_DEMOS "Build the warpline program and the examples"
     ${PROJECT_IS_TOP_LEVEL} WARPLINE_BUILD_LEGACY_GL OFF)
-cmake_dependent_option(WARPLINE_BUILD_TESTS "Build the tests" ON WARPLINE_BUILD_DEMOS OFF)
-cmake_dependent_option(WARPLINE_BUILD_STATIC "Build static libraries too" ON "NOT MSVC" OFF)
+cmake_dependent_option(WARPLINE_BUILD_TESTS "Build the tests" ON "WARPLINE_BUILD_DEMOS;UNIX" OFF)
+cmake_dependent_option(WARPLINE_BUILD_STATIC "Build static libraries too" ON "NOT WIN32" OFF)
 option(WARPLINE_BUILD_PEERS "Build the CUDA baselines in tests/peers" OFF)
 option(WARPLINE_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(WARPLINE_RUNTIME_GLSL "Link glslang, to compile GLSL at run time" ON)
@@ -30,6 +30,12 @@ endif()
 
 add_compile_options("$<$<COMPILE_LANG_AND_ID:C,GNU,Clang,AppleClang>:-Wall;-Wextra;-Wpedantic;\
 -Wshadow;-Wconversion;-Wstrict-prototypes;-Wmissing-prototypes;-Wvla;-Wformat=2>")
+if(MINGW)
+    add_compile_options(-Wno-float-conversion -Wformat=0) # its own headers set these off
+elseif(MSVC)
+    add_compile_options(/utf-8 $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>)
+    add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${WARPLINE_WERROR})
 
 # What CMAKE_PREFIX_PATH lacks is looked for in the Vulkan SDK, then in the system.
@@ -46,7 +52,7 @@ include(cmake/Sources.cmake)
 include(cmake/Library.cmake)
 
 add_subdirectory(engine)
-if(WARPLINE_BUILD_LEGACY_GL AND EXISTS ${PROJECT_SOURCE_DIR}/legacy_gl/CMakeLists.txt)
+if(WARPLINE_BUILD_LEGACY_GL)
     add_subdirectory(legacy_gl)
 endif()
 if(WARPLINE_BUILD_DEMOS)

@@ -21,7 +21,7 @@ macro(add_library_file name)
 endmacro()
 
 need_header(WARPLINE_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h)
-need_header(WARPLINE_VOLK_INCLUDE_DIR volk.h PATH_SUFFIXES volk)
+need_header(WARPLINE_VOLK_INCLUDE_DIR volk.h PATH_SUFFIXES volk Volk)
 need_header(WARPLINE_XXHASH_INCLUDE_DIR xxhash.h)
 need_header(WARPLINE_SPIRV_TOOLS_INCLUDE_DIR spirv-tools/libspirv.h)
 need_header(WARPLINE_SPIRV_CROSS_INCLUDE_DIR spirv_cross_c.h PATH_SUFFIXES spirv_cross)

@@ -1,17 +1,11 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEMO_LIBRARIES REQUIRED IMPORTED_TARGET jansson popt stb)
-find_package(OpenMP REQUIRED COMPONENTS C)
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    # By name: with its path, CMake warns for each program if another prefix has a libgomp too.
-    set_property(TARGET OpenMP::OpenMP_C PROPERTY INTERFACE_LINK_LIBRARIES gomp)
-endif()
+include(${PROJECT_SOURCE_DIR}/cmake/DemoDependencies.cmake)
 
 # All of the program but main, so that the tests can link it too. Each folder adds its part.
 add_library(warpline_demos STATIC)
 target_include_directories(warpline_demos PUBLIC .)
 target_include_directories(warpline_demos SYSTEM PUBLIC ${WARPLINE_VULKAN_INCLUDE_DIR})
-target_link_libraries(warpline_demos PUBLIC warpline PkgConfig::DEMO_LIBRARIES OpenMP::OpenMP_C
-    $<$<BOOL:${UNIX}>:m>)
+target_link_libraries(warpline_demos PUBLIC warpline PkgConfig::DEMO_LIBRARIES warpline_stb
+    OpenMP::OpenMP_C $<$<BOOL:${UNIX}>:m>)
 warpline_glob(kernels ${PROJECT_SOURCE_DIR}/shaders/demos/*.comp
     ${PROJECT_SOURCE_DIR}/shaders/lab/*.comp)
 warpline_embed_kernels(warpline_demos ${kernels})

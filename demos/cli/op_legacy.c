@@ -79,10 +79,10 @@ static int narrow_inputs(const struct operation *op, op_call *call) {
         array *x = &call->inputs[i];
         if (!x->data) continue;
         const array_dtype_info *info = array_dtype_get_info(x->type.dtype);
-        const bool complex = info->kind == 'c' && op->traits & (COMPLEX | BY_PARTS);
-        if ((!complex && op_require_real(call, i) != CLI_OK) ||
+        const bool is_complex = info->kind == 'c' && op->traits & (COMPLEX | BY_PARTS);
+        if ((!is_complex && op_require_real(call, i) != CLI_OK) ||
             measure(call, i, op->traits & ROUNDS, &found[i]) != CLI_OK ||
-            op_convert(x, complex ? ARRAY_C64 : ARRAY_F32, NULL) != CLI_OK)
+            op_convert(x, is_complex ? ARRAY_C64 : ARRAY_F32, NULL) != CLI_OK)
             return CLI_FAILED;
     }
     const double depth = shape->rank ? (double)shape->size[shape->rank - 1] : 1;

@@ -1,4 +1,5 @@
-pkg_check_modules(EXAMPLE_LIBRARIES REQUIRED IMPORTED_TARGET cglm epoxy glfw3 popt stb)
+pkg_check_modules(EXAMPLE_LIBRARIES REQUIRED IMPORTED_TARGET cglm epoxy glfw3 popt)
+target_link_libraries(PkgConfig::EXAMPLE_LIBRARIES INTERFACE warpline_stb)
 set(shaders ${PROJECT_SOURCE_DIR}/shaders/examples)
 
 # warpline_example(NAME LIBRARY SHADER...): NAME.c becomes the program example_NAME.

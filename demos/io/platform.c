@@ -1,19 +1,37 @@
-#ifndef _WIN32
+#if defined(__APPLE__)
+#define _DARWIN_C_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#elif !defined(_WIN32)
 #define _XOPEN_SOURCE 700    /* NOLINT(bugprone-reserved-identifier) */
 #define _FILE_OFFSET_BITS 64 /* NOLINT(bugprone-reserved-identifier) */
 #endif
 #include "platform.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #ifdef _WIN32
 
+/* The program's manifest makes UTF-8 the encoding of every narrow string here. */
 #define WIN32_LEAN_AND_MEAN
+#include <fcntl.h>
 #include <io.h>
 #include <windows.h>
+
+#include <psapi.h>
+
+FILE *platform_binary(FILE *stream) {
+    _setmode(_fileno(stream), _O_BINARY);
+    return stream;
+}
+
+double platform_resident_bytes(void) {
+    PROCESS_MEMORY_COUNTERS counters;
+    if (!K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters)) return NAN;
+    return (double)counters.WorkingSetSize;
+}
 
 platform_file_kind platform_kind_of(const char *path) {
     if (_stricmp(path, "nul") == 0 || _stricmp(path, "con") == 0 ||
@@ -37,7 +55,7 @@ bool platform_full_path(const char *path, char full[PLATFORM_PATH_SIZE]) {
 
 FILE *platform_create_like(const char *path, const char *model) {
     (void)model; /* a file takes its permissions from its folder */
-    return fopen(path, "wb");
+    return fopen(path, "wbx");
 }
 
 bool platform_sync(FILE *file) { return _commit(_fileno(file)) == 0; }
@@ -61,6 +79,29 @@ void platform_sleep(unsigned milliseconds) { Sleep(milliseconds); }
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
+
+#ifdef __APPLE__
+#include <mach/mach.h>
+
+double platform_resident_bytes(void) {
+    mach_task_basic_info_data_t info;
+    mach_msg_type_number_t count = MACH_TASK_BASIC_INFO_COUNT;
+    if (task_info(mach_task_self(), MACH_TASK_BASIC_INFO, (task_info_t)&info, &count)) return NAN;
+    return (double)info.resident_size;
+}
+#else
+double platform_resident_bytes(void) {
+    double bytes = NAN;
+    char line[256];
+    FILE *status = fopen("/proc/self/status", "r");
+    while (status && fgets(line, sizeof line, status))
+        if (strncmp(line, "VmRSS:", 6) == 0) bytes = strtod(line + 6, NULL) * 1024;
+    if (status) fclose(status);
+    return bytes;
+}
+#endif
+
+FILE *platform_binary(FILE *stream) { return stream; }
 
 platform_file_kind platform_kind_of(const char *path) {
     struct stat status;
@@ -109,7 +150,12 @@ FILE *platform_create_like(const char *path, const char *model) {
     return file;
 }
 
-bool platform_sync(FILE *file) { return fsync(fileno(file)) == 0 || errno == EINVAL; }
+bool platform_sync(FILE *file) {
+#ifdef __APPLE__ /* whose fsync leaves the data in the drive's cache */
+    if (fcntl(fileno(file), F_FULLFSYNC) == 0) return true;
+#endif
+    return fsync(fileno(file)) == 0 || errno == EINVAL;
+}
 
 bool platform_link(const char *path, const char *second) { return link(path, second) == 0; }
 

@@ -42,7 +42,13 @@ bool platform_link(const char *path, const char *second);
 /* Renames a file over another in one step. */
 bool platform_replace(const char *from, const char *to);
 
+/* Keeps stdin or stdout from translating line ends, and returns it. */
+FILE *platform_binary(FILE *stream);
+
 unsigned long platform_process_id(void);
+
+/* Of this process; NAN where the system does not tell. */
+double platform_resident_bytes(void);
 
 void platform_sleep(unsigned milliseconds);
 

@@ -1,5 +1,7 @@
 #include "y4m_read.h"
 
+#include "platform.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -94,7 +96,7 @@ static wpl_result parse_fields(y4m_reader *reader, char *fields) {
 wpl_result y4m_open(y4m_reader *reader, const char *path) {
     static const char magic[] = "YUV4MPEG2 ";
     const bool piped = strcmp(path, "-") == 0;
-    *reader = (y4m_reader){.file = piped ? stdin : fopen(path, "rb"),
+    *reader = (y4m_reader){.file = piped ? platform_binary(stdin) : fopen(path, "rb"),
                            .name = piped ? "standard input" : path,
                            .planes = colour_spaces[0].planes,
                            .frames_per_second = USUAL_FRAME_RATE};

@@ -1,5 +1,7 @@
 #include "y4m_write.h"
 
+#include "platform.h"
+
 #include <ctype.h>
 #include <errno.h>
 
@@ -11,7 +13,7 @@ bool y4m_is_path(const char *path) {
 }
 
 FILE *y4m_open_output(output_set *outputs, const char *path) {
-    return strcmp(path, "-") == 0 ? stdout : output_open(outputs, path);
+    return strcmp(path, "-") == 0 ? platform_binary(stdout) : output_open(outputs, path);
 }
 
 void y4m_write_header(FILE *file, uint32_t width, uint32_t height, const char *tags) {

@@ -1,5 +1,6 @@
 /* What the engine itself costs: launches, graphs and small buffers. */
 #include "cli/bench.h"
+#include "io/platform.h"
 
 #include "bench_step.comp.h"
 
@@ -124,16 +125,7 @@ static void time_launches(bench *run, chain *work) {
     }
 }
 
-/* NAN where the system does not tell. */
-static double resident_kib(void) {
-    double kib = NAN;
-    char line[256];
-    FILE *status = fopen("/proc/self/status", "r");
-    while (status && fgets(line, sizeof line, status))
-        if (strncmp(line, "VmRSS:", 6) == 0) kib = strtod(line + 6, NULL);
-    if (status) fclose(status);
-    return kib;
-}
+static double resident_kib(void) { return platform_resident_bytes() / 1024; }
 
 static double reserved_kib(const bench *run) {
     return (double)wpl_device_get_stats(run->device).reserved_memory / 1024;

@@ -4,11 +4,7 @@
 
 #include "workloads/workload.h"
 
-#ifdef _MSC_VER
-#define CPU_PARALLEL __pragma(omp parallel for)
-#else
 #define CPU_PARALLEL _Pragma("omp parallel for")
-#endif
 
 #define PARALLEL_FOR(index, count)                                                                 \
     CPU_PARALLEL for (ptrdiff_t index = 0; index < (ptrdiff_t)(count); index++) /* NOLINT */

@@ -39,7 +39,12 @@ cpu_function cpu_lookup(cpu_library library, const char *name) {
 }
 
 void cpu_describe(char *text, size_t size) {
-    snprintf(text, size, "%d threads, OpenMP%s%s", omp_get_max_threads(),
+#ifdef _OPENMP
+    const int threads = omp_get_max_threads();
+#else
+    const int threads = 1;
+#endif
+    snprintf(text, size, "%d threads, OpenMP%s%s", threads,
              cpu_lookup(CPU_OPENBLAS, "cblas_sgemm") ? ", OpenBLAS" : "",
              cpu_lookup(CPU_FFTW, "fftwf_execute") ? ", FFTW" : "");
 }
