@@ -2,6 +2,7 @@
 
 #include "platform.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 enum { MAX_HEADER_SIZE = 1 << 20, MAX_NESTING = 16, MAX_FIELDS = 4096 };
@@ -28,11 +29,13 @@ static wpl_result parse_shape(const json_t *sizes, array_shape *shape) {
 static wpl_result parse_scalar(const char *code, array_type *type) {
     const char *kind = code + (*code && strchr("<>|=", *code));
     char *end = NULL;
-    const unsigned long size = *kind ? strtoul(kind + 1, &end, 10) : 0;
+    const bool sized = *kind && isdigit((unsigned char)kind[1]);
+    const unsigned long long size = sized ? strtoull(kind + 1, &end, 10) : 0;
+    if (size > PTRDIFF_MAX) return damaged("an item is impossibly large");
     for (array_dtype dtype = ARRAY_F32; end && !*end && dtype <= ARRAY_RECORD; dtype++) {
         const array_dtype_info *info = array_dtype_get_info(dtype);
         if (info->kind != *kind || (info->size != size && dtype != ARRAY_RECORD)) continue;
-        *type = (array_type){.dtype = dtype, .size = size};
+        *type = (array_type){.dtype = dtype, .size = (size_t)size};
         return WPL_OK;
     }
     const char *what = *kind == 'O'                   ? "Python objects"
@@ -64,7 +67,7 @@ static wpl_result parse_type(const json_t *descr, uint32_t depth, array_type *ty
     if (json_is_string(descr)) return parse_scalar(json_string_value(descr), type);
     if (!json_is_array(descr)) return damaged("it has no dtype");
     const size_t count = json_array_size(descr);
-    if (depth > MAX_NESTING || count > MAX_FIELDS)
+    if (depth >= MAX_NESTING || count > MAX_FIELDS)
         return wpl_fail(WPL_ERROR_LIMIT, "its dtype has more than %d levels or %d fields",
                         MAX_NESTING, MAX_FIELDS);
     *type = (array_type){ARRAY_RECORD, 0, calloc(count + 1, sizeof *type->fields), 0};
@@ -86,7 +89,8 @@ static wpl_result parse_type(const json_t *descr, uint32_t depth, array_type *ty
 /* Each field has a byte order of its own, which only the header's `descr` knows. */
 static void fix_byte_order(const json_t *descr, const array_type *type, uint8_t *items,
                            size_t count, size_t stride, size_t run) {
-    for (size_t f = 0; f < type->field_count && type->size > 0; f++) {
+    if (run == 0 || type->size == 0) return;
+    for (size_t f = 0; f < type->field_count; f++) {
         const array_field *field = &type->fields[f];
         for (size_t i = 0; i < run; i++)
             fix_byte_order(json_array_get(json_array_get(descr, f), 1), &field->type,

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_DEPTH = 64, MAX_INCLUDES = 4096, MAX_RECURSION = 2 };
+enum { MAX_DEPTH = 64, MAX_INCLUDES = 4096, MAX_MIB_READ = 128, MAX_RECURSION = 2 };
 
 typedef struct taken_guard {
     char macro[WPL_MACRO_SIZE];
@@ -23,6 +23,7 @@ typedef struct expander {
     wpl_glsl *glsl;
     WPL_ARRAY(taken_guard) guards;
     uint32_t branch_depth, includes;
+    size_t bytes_read;  /* a guarded file costs this time even where it adds no text */
     bool names_allowed; /* in #line */
 } expander;
 
@@ -159,6 +160,10 @@ static wpl_result include(expander *state, const open_file *includer, char *oper
     const char *problem = NULL;
     wpl_result result = wpl_find_include(state->desc, &includer->source, name, quoted, glsl,
                                          &file.source, &problem);
+    state->bytes_read += file.source.size;
+    if (result == WPL_OK && state->bytes_read > (size_t)MAX_MIB_READ << 20)
+        result = wpl_fail(WPL_ERROR_LIMIT,
+                          "its includes come to more than %d MiB, counting repeats", MAX_MIB_READ);
     if (result == WPL_OK) result = problem ? add_problem(glsl, problem) : splice(state, &file);
     free(file.source.storage.items);
     return result;
