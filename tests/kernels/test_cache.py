@@ -1,6 +1,9 @@
 """GLSL files, their includes, and the disk cache, which must never change a result."""
+import ctypes
 import os
 import pathlib
+import resource
+import signal
 import subprocess
 import unittest
 
@@ -8,6 +11,7 @@ from program import BUILD, ProgramTest
 
 KERNEL = '#version 450\n#include "n.glsl"\nlayout(local_size_x = N) in;\nvoid main() {}\n'
 CACHE = pathlib.Path("deep/in/cache")
+NO_DRIVER_CACHE = {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
 
 
 class FileTest(ProgramTest):
@@ -92,6 +96,49 @@ class Cache(FileTest):
         for racer in racers:
             self.assertIn(b"workgroup size 2 x", racer.communicate()[0])
         self.assertEqual(len(list(CACHE.iterdir())), 1)
+
+
+def obey_permissions():
+    """Root gives up its right to write anywhere."""
+    drop_capability, override_permissions = 24, 1
+    ctypes.CDLL(None).prctl(drop_capability, ctypes.c_ulong(override_permissions), 0, 0, 0)
+
+
+def end_files_early():
+    """A write past this size kills the process; if that signal is ignored, it fails as on a full disk."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+class FailingFolder(FileTest):
+    def inspect(self, **options):
+        return subprocess.run([BUILD / "warpline", "inspect", "src/k.comp", "-I", "lib"], check=False,
+                              env={**os.environ, "WARPLINE_CACHE": str(CACHE), **NO_DRIVER_CACHE},
+                              capture_output=True, **options)
+
+    def test_read_only(self):
+        self.assert_n(2)
+        entry, = CACHE.iterdir()
+        CACHE.chmod(0o500)
+        self.addCleanup(CACHE.chmod, 0o700)
+        if subprocess.run(["test", "-w", CACHE], preexec_fn=obey_permissions, check=False).returncode == 0:
+            self.skipTest("this user can write anywhere")
+        self.assertIn(b"size 2 x", self.inspect(preexec_fn=obey_permissions).stdout)
+        self.write("lib/n.glsl", "#define N 3")
+        self.assertIn(b"size 3 x", self.inspect(preexec_fn=obey_permissions).stdout)
+        self.assertEqual(list(CACHE.iterdir()), [entry])
+
+    def test_full(self):
+        done = self.inspect(preexec_fn=end_files_early, restore_signals=False)
+        self.assertEqual((done.returncode, list(CACHE.iterdir())), (0, []))
+        self.assertIn(b"size 2 x", done.stdout)
+
+    def test_killed_in_the_middle_of_a_write(self):
+        self.assertEqual(self.inspect(preexec_fn=end_files_early).returncode, -signal.SIGXFSZ)
+        torn, = CACHE.iterdir()
+        self.assertEqual((torn.stat().st_size, list(CACHE.glob("*.wpl"))), (100, []))
+        self.assert_n(2)
+        self.assertEqual(len(list(CACHE.glob("*.wpl"))), 1)
 
 
 if __name__ == "__main__":
