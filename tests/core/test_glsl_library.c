@@ -19,7 +19,7 @@ static map compose(map f, map g) { return (map){f.m * g.m, f.c * g.m + g.c}; }
 
 static wpl_kernel *library_kernel(uint32_t width, uint32_t height, const char *const *defines) {
     const wpl_arg size[] = {wpl_u32("#0", width), wpl_u32("#1", height)};
-    return wpl_kernel_create(gpu, &(wpl_kernel_desc){.path = TEST_KERNELS "/workgroup_library.comp",
+    return wpl_kernel_create(gpu, &(wpl_kernel_desc){.path = test_kernel_path("workgroup_library"),
                                                      .defines = defines,
                                                      .constants = size,
                                                      .constant_count = WPL_COUNT(size)});

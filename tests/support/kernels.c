@@ -1,10 +1,12 @@
 #include "kernels.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 const char *test_kernel_path(const char *name) {
     static _Thread_local char path[1024];
-    snprintf(path, sizeof path, "%s/%s.comp", TEST_KERNELS, name);
+    const char *moved = getenv("WARPLINE_TEST_KERNELS"); /* in a packed archive */
+    snprintf(path, sizeof path, "%s/%s.comp", moved ? moved : TEST_KERNELS, name);
     return path;
 }
 
