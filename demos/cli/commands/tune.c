@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum { MAX_KNOBS = 64, MAX_PASSES = 3, TIMED_RUNS = 7, ODD_SIZE = 211 };
-static const double CLEARLY_FASTER = 0.985;
+static const double CLEARLY_FASTER = 0.985, NO_SLOWER = 1.005;
 
 /* Which workload judges the knobs whose names start so. */
 static const struct family {
@@ -112,6 +112,16 @@ static void descend(tuner *t) {
         unchanged = improve(t, &t->knobs[turn % t->knob_count]) ? 1 : unchanged + 1;
 }
 
+/* A knob that this workload does not feel should keep the value that suits other work. */
+static void undo_needless_changes(tuner *t) {
+    for (const wpl_knob_info *knob = t->knobs; knob < t->knobs + t->knob_count; knob++) {
+        const uint32_t value = wpl_tuned(t->device, knob->name, knob->shipped);
+        if (value == knob->shipped) continue;
+        wpl_set_tuned(t->device, knob->name, knob->shipped);
+        if (!(measure(t) < NO_SLOWER * t->best)) wpl_set_tuned(t->device, knob->name, value);
+    }
+}
+
 static double measure_afresh(tuner *t, bool portable) {
     set_all(t, portable);
     t->best = INFINITY;
@@ -126,7 +136,9 @@ static json_t *tune_jobs(tuner *t, const char *name) {
     }
     const double start = from_portable ? measure_afresh(t, true) : shipped;
     descend(t);
-    if (!(t->best < CLEARLY_FASTER * shipped)) set_all(t, false);
+    const bool gains = t->best < CLEARLY_FASTER * shipped;
+    if (gains) undo_needless_changes(t);
+    if (!gains || !is_right(t)) set_all(t, false);
 
     json_t *changed = json_object();
     if (!as_json)
