@@ -1,8 +1,15 @@
 #include "look_back.h"
 
-enum { WORD = 4, BOARD_HEADER_SIZE = 4 * WORD };
+enum { WORD = 4, LINE_SIZE = 128 };
 enum { MOST_TO_RECOUNT = 1 << 18 }; /* whatever the tuning: its work grows as the square */
 enum { MOST_QUADS = 8 };            /* an invocation keeps a bit for each element in one word */
+
+/* Larger states leave room in shared memory for fewer invocations. */
+static uint32_t choose_threads(wpl_device *device, const wpl_look_back *look_back) {
+    enum { FEWEST_THREADS = 128 };
+    const uint32_t threads = wpl_knob_value(device, look_back->threads);
+    return look_back->large_state && threads >= 2 * FEWEST_THREADS ? threads / 2 : threads;
+}
 
 /* A small input takes small tiles, to spread over the device, unless one tile holds it all:
  * that needs no board cleared. */
@@ -34,7 +41,7 @@ static void begin_recount(wpl_look_back *look_back, wpl_walk *walk) {
 
 static void begin_look_back(wpl_look_back *look_back, wpl_walk *walk) {
     wpl_device *device = wpl_stream_device(walk->stream);
-    const uint32_t threads = wpl_knob_value(device, look_back->threads);
+    const uint32_t threads = choose_threads(device, look_back);
     const uint32_t quads = choose_quads(device, look_back, threads, walk->count);
     const uint32_t window = wpl_knob_value(device, KNOB_look_back_window);
     const uint32_t patience = wpl_knob_value(device, KNOB_look_back_patience);
@@ -44,13 +51,11 @@ static void begin_look_back(wpl_look_back *look_back, wpl_walk *walk) {
         walk->stream, look_back->recipe,
         WPL_ARGS(wpl_u32("#0", threads), wpl_u32("QUADS", quads), wpl_u32("WINDOW", walk->block),
                  wpl_u32("PATIENCE", WPL_MAX(patience, 1)),
-                 wpl_u32("AHEAD", wpl_knob_value(device, KNOB_look_back_ahead)),
                  wpl_u32("ORDER", wpl_knob_value(device, KNOB_look_back_order)),
                  look_back->constants[0], look_back->constants[1], look_back->constants[2]));
 
     const uint64_t tiles = wpl_divide_up(walk->count, walk->tile);
-    const uint64_t post_size = 2 * (uint64_t)look_back->operand_size;
-    look_back->board = wpl_scratch(walk->stream, BOARD_HEADER_SIZE + tiles * post_size);
+    look_back->board = wpl_scratch(walk->stream, (1 + tiles) * LINE_SIZE);
     if (tiles > 1) wpl_fill(walk->stream, look_back->board, 0, WPL_WHOLE, 0);
 }
 

@@ -112,7 +112,6 @@ static wpl_result compact(wpl_stream *stream, const wpl_select_desc *desc) {
         .threads = KNOB_select_threads,
         .quads = KNOB_select_quads,
         .element_size = job.size,
-        .operand_size = WORD,
         .constants = {wpl_bool("INDICES", desc->indices),
                       job.formula ? wpl_no_arg() : wpl_bool("BYTE_FLAGS", desc->byte_flags),
                       wpl_no_arg()}};

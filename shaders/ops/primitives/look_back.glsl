@@ -11,7 +11,7 @@
 // code up to the publishing, and starts again.
 //
 // The kernel defines State, NOTHING, combine() and load_tile(). Its to_post() and from_post() turn
-// a State into OPERAND_SIZE words and a one-bit tag, as x, y and z, and back.
+// a State into two words and a one-bit tag, as x, y and z, and back.
 
 layout(constant_id = 5) const uint WINDOW = 1; // at most THREADS
 layout(constant_id = 6) const uint PATIENCE = 1;
@@ -28,14 +28,19 @@ layout(constant_id = 7) const uint ORDER = BY_TICKET;
 // Loads the tile that starts at this element, and calls set_quad_total() for each quad.
 void load_tile(uint start, bool whole);
 
-// All zero at the start.
-layout(binding = 10) coherent buffer Board {
-    uint next_ticket, selected_count, padding[2];
-    uint posts[];
+// Each post has a cache line to itself: writes to a line that many are polling queue up. Each of
+// its words holds 16 bits of the operand and a mark of its own, so no fence is needed.
+struct Line {
+    uvec4 post;
+    uvec4 padding[7];
 };
 
-// Each word of a post has 16 bits of the operand and a mark of its own, so no fence is needed.
-const uint POST_SIZE = 2 * OPERAND_SIZE;
+// All zero at the start.
+layout(binding = 10) coherent volatile buffer Board {
+    uint next_ticket, selected_count, header_padding[30];
+    Line lines[];
+};
+
 const uint POSTED = 1u << 31, TAG_SHIFT = 16;
 const uint NO_TILE = ~0u;
 
@@ -44,27 +49,27 @@ bool closes_block(uint tile) { return tile % WINDOW == WINDOW - 1; }
 // A stand-in never replaces a post: working in place, it may have loaded the owner's results.
 void publish(uint tile, State state, bool stand_in) {
     const uvec3 fields = to_post(state);
-    [[unroll]] for (uint k = 0; k < POST_SIZE; k++) {
-        const uint word = POSTED | fields.z << TAG_SHIFT | fields[k / 2] >> k % 2 * 16 & 0xffffu;
-        if (stand_in)
-            atomicCompSwap(posts[tile * POST_SIZE + k], 0, word);
-        else
-            atomicStore(posts[tile * POST_SIZE + k], word, gl_ScopeDevice, 0, 0);
-    }
+    const uvec4 post =
+        POSTED | fields.z << TAG_SHIFT | fields.xxyy >> uvec4(0, 16, 0, 16) & 0xffffu;
+    if (stand_in) [[unroll]]
+        for (uint k = 0; k < 4; k++) atomicCompSwap(lines[tile].post[k], 0, post[k]);
+    else
+        lines[tile].post = post;
 }
 
-bool read_post(uint tile, out State state) {
-    uint words[POST_SIZE], marks = POSTED;
-    uvec3 fields = uvec3(0);
-    [[unroll]] for (uint k = 0; k < POST_SIZE; k++) words[k] =
-        atomicLoad(posts[tile * POST_SIZE + k], gl_ScopeDevice, 0, 0);
-    [[unroll]] for (uint k = 0; k < POST_SIZE; k++) {
-        fields[k / 2] |= (words[k] & 0xffffu) << k % 2 * 16;
-        marks &= words[k];
-    }
-    fields.z = words[0] >> TAG_SHIFT & 1;
-    state = from_post(fields);
-    return marks != 0;
+bool is_complete(uvec4 post) { return (post.x & post.y & post.z & post.w & POSTED) != 0; }
+
+State state_of(uvec4 post) {
+    return from_post(uvec3(post.xz & 0xffffu | post.yw << 16, post.x >> TAG_SHIFT & 1));
+}
+
+// The last try is atomic, so that it sees a stand-in's post whatever a device's caches do.
+uvec4 await_post(uint tile) {
+    uvec4 post = lines[tile].post;
+    for (uint polls = 1; polls < PATIENCE && !is_complete(post); polls++) post = lines[tile].post;
+    if (!is_complete(post)) [[unroll]]
+        for (uint k = 0; k < 4; k++) post[k] = atomicOr(lines[tile].post[k], 0);
+    return post;
 }
 
 shared uint first_missing;
@@ -74,10 +79,9 @@ State look_back(uint tile) {
     const uint source = max(tile / WINDOW * WINDOW, 1) - 1 + gl_LocalInvocationIndex;
     State state = NOTHING;
     if (source < tile) {
-        uint polls = 0;
-        while (!read_post(source, state) && ++polls < PATIENCE) {
-        }
-        if (polls == PATIENCE) atomicMin(first_missing, source);
+        const uvec4 post = await_post(source);
+        if (!is_complete(post)) atomicMin(first_missing, source);
+        state = state_of(post);
     }
     return wpl_workgroup_reduce(state);
 }
@@ -108,26 +112,6 @@ State scan_quad_totals() {
     return total;
 }
 
-// Workgroups finish in order and so in bursts, between which memory would idle. Touching a tile a
-// little way ahead keeps it busy. `volatile` keeps the loads, whose values nothing uses.
-layout(constant_id = 8) const uint AHEAD = 0; // in tiles
-const uint FETCH_WORDS = 16;                  // that one load brings into the cache
-#if !WPL_INDICES_ONLY
-layout(binding = 0) volatile readonly buffer Ahead { uint ahead[]; };
-#endif
-
-void prefetch(uint start) {
-#if !WPL_INDICES_ONLY
-    [[unroll]] for (uint k = 0; k < TILE * WORD_SIZE / FETCH_WORDS / THREADS; k++) {
-        const uint line = k * THREADS + gl_LocalInvocationIndex;
-        const uint at = start + AHEAD * TILE + line * FETCH_WORDS / WORD_SIZE;
-        if (AHEAD > 0 && PREFETCHES && at < piece_count) {
-            const uint unused = ahead[(given.piece.leads[0] + at) * WORD_SIZE];
-        }
-    }
-#endif
-}
-
 shared uint drawn_ticket;
 
 // This workgroup's tile within the piece.
@@ -153,7 +137,6 @@ uint attempt_tile(uint tile, bool stand_in, out State before, out State total) {
         load_tile(start, false);
     if (stand_in) memoryBarrierBuffer();
     barrier();
-    if (!stand_in) prefetch(start);
     total = scan_quad_totals();
 
     if (!closes_block(tile) && is_publisher()) publish(tile, total, stand_in);

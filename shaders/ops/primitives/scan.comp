@@ -12,7 +12,6 @@
 // subgroups: optional
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#extension GL_KHR_memory_scope_semantics : require
 
 #include "user_glsl.glsl"
 
@@ -55,8 +54,6 @@ State quad_total(uint at, bool whole) {
     return apply(apply(enter(quad[0]), enter(quad[1])), apply(enter(quad[2]), enter(quad[3])));
 }
 #else
-const bool PREFETCHES = true;
-const uint OPERAND_SIZE = WORD_SIZE;
 uvec3 to_post(State state) { return uvec3(uvec2(operand_of(state)), has_head(state)); }
 State from_post(uvec3 fields) { return make_state(Word(fields), fields.z != 0); }
 #include "look_back.glsl"

@@ -7,7 +7,6 @@
 // subgroups: optional
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#extension GL_KHR_memory_scope_semantics : require
 
 #include "user_glsl.glsl"
 
@@ -39,8 +38,6 @@ State quad_total(uint at, bool whole) {
     return uint(keep[0]) + uint(keep[1]) + uint(keep[2]) + uint(keep[3]);
 }
 #else
-const bool PREFETCHES = !INDICES;
-const uint OPERAND_SIZE = 1;
 uvec3 to_post(State state) { return uvec3(state, 0, 0); }
 State from_post(uvec3 fields) { return fields.x; }
 #include "look_back.glsl"
@@ -92,8 +89,8 @@ void store_tile(uint before, uint total) {
 
 // Pieces are whole blocks, so the post before a piece counts all that was kept before it.
 bool may_reach_window() {
-    uint kept = 0;
-    if (given.piece.first != 0) read_post(given.piece.first / TILE - 1, kept);
+    const uint first_tile = given.piece.first / TILE;
+    const uint kept = first_tile == 0 ? 0 : state_of(lines[first_tile - 1].post);
     return kept >= given.window_start ? kept - given.window_start < given.window_size
                                       : given.window_start - kept < piece_count;
 }
@@ -101,6 +98,7 @@ bool may_reach_window() {
 // Room for a whole tile would let fewer workgroups run at once, so it goes in batches.
 // A quad may hang over either end of a batch.
 const uint BATCH = (QUADS * WORD_SIZE < 3 ? QUADS : 3 / WORD_SIZE) * THREADS * 4, OVERHANG = 3;
+const uint LINE = 32; // elements
 shared Word staged[BATCH + 2 * OVERHANG];
 
 void stage_batch(uint first) {
@@ -123,7 +121,8 @@ void store_tile(uint before, uint total) {
         // Each subgroup's stores fill whole cache lines, wherever the batch starts.
         const uint to = given.piece.leads[OUTPUT_SLOT] + before - given.window_start + first;
         const uint size = min(end - first, BATCH);
-        for (uint k = (gl_LocalInvocationIndex - to) % THREADS; k < size; k += THREADS)
+        for (uint k = (gl_LocalInvocationIndex + THREADS - to % LINE) % THREADS; k < size;
+             k += THREADS)
             results[to + k] = staged[OVERHANG + k];
     }
 }
