@@ -144,6 +144,7 @@ TEST(errors_give_file_and_line) {
                    WITH("\n#include <gone>"));
     assert_refused(WPL_ERROR_COMPILE, "k:2: #include takes", WITH("#include good"));
     assert_refused(WPL_ERROR_COMPILE, "k:2: this comment never ends", WITH("/* void main() {}"));
+    assert_refused(WPL_ERROR_COMPILE, "k:3: GLSL is ASCII", WITH("// \xc2\xa0\nint\xc2\xa0x;"));
     assert_refused(WPL_ERROR_COMPILE, "Missing entry point", WITH(""));
 #undef WITH
 }
