@@ -187,7 +187,7 @@ static wpl_result name_contest(const contest *all, wpl_digest *name) {
     wpl_code code = {0};
     const wpl_result result = wpl_load_code(all->device, &desc->kernel, &code);
     if (result == WPL_OK) wpl_key_fold(&key, code.words, code.word_count * sizeof *code.words);
-    free(code.owned);
+    wpl_code_free(&code);
     for (size_t i = 0; i < desc->kernel.constant_count + desc->candidate_count; i++) {
         wpl_key_fold(&key, all->constants[i].name, strlen(all->constants[i].name));
         wpl_key_fold(&key, all->constants[i].as.scalar, sizeof all->constants[i].as.scalar);

@@ -87,6 +87,46 @@ static wpl_result generate(const wpl_glsl *glsl, glslang_program_t *program, int
     return WPL_OK;
 }
 
+static wpl_result parse(const wpl_glsl *glsl, const glslang_input_t *input, wpl_code *code) {
+    glslang_shader_t *shader = glslang_shader_create(input);
+    glslang_program_t *program = glslang_program_create();
+    glslang_shader_set_preamble(shader, glsl->preamble.items);
+    const bool preprocessed = glslang_shader_preprocess(shader, input);
+    glslang_shader_set_preamble(shader, ""); /* or the parse would expand the defines again */
+    wpl_result result;
+    if (preprocessed && glslang_shader_parse(shader, input)) {
+        glslang_program_add_shader(program, shader);
+        result = generate(glsl, program, (int)input->messages, code);
+    } else {
+        result = fail_with_log(glsl, glslang_shader_get_info_log(shader));
+    }
+    glslang_program_delete(program);
+    glslang_shader_delete(shader);
+    return result;
+}
+
+/* The C interface parses the preprocessor's output, where older versions have already undone the
+ * escapes in a print's format. */
+static bool preprocessor_unescapes(glslang_input_t input) {
+    input.code = "#extension GL_EXT_debug_printf : require\n\"\\t\"";
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    glslang_shader_preprocess(shader, &input);
+    const bool unescapes = strchr(glslang_shader_get_preprocessed_code(shader), '\t') != NULL;
+    glslang_shader_delete(shader);
+    return unescapes;
+}
+
+static wpl_result escape_again(const char *text, wpl_text *out) {
+    for (const char *slash; (slash = strchr(text, '\\')); text = slash + 1) {
+        WPL_TRY(wpl_text_add(out, text, (size_t)(slash + 1 - text)));
+        if (slash[1] == '\\' || slash[1] == '"')
+            WPL_TRY(wpl_text_print(out, "\\\\%c", *++slash));
+        else if (slash[1] != '\r' && slash[1] != '\n')
+            WPL_TRY(wpl_text_add(out, "\\", 1));
+    }
+    return wpl_text_add(out, text, strlen(text));
+}
+
 static wpl_result compile(const wpl_device *device, const wpl_glsl *glsl, wpl_code *code) {
     /* The workgroup is checked later, after specialization and against the device's own limits. */
     glslang_resource_t limits = *glslang_default_resource();
@@ -96,7 +136,7 @@ static wpl_result compile(const wpl_device *device, const wpl_glsl *glsl, wpl_co
 
     /* Never SPIR-V 1.6, under which the subgroup size may vary unasked. */
     const bool newer = device->info.vulkan_minor >= 2;
-    const glslang_input_t input = {
+    glslang_input_t input = {
         .language = GLSLANG_SOURCE_GLSL,
         .stage = GLSLANG_STAGE_COMPUTE,
         .client = GLSLANG_CLIENT_VULKAN,
@@ -108,20 +148,14 @@ static wpl_result compile(const wpl_device *device, const wpl_glsl *glsl, wpl_co
         .default_profile = GLSLANG_NO_PROFILE,
         .messages = GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT,
         .resource = &limits};
-    glslang_shader_t *shader = glslang_shader_create(&input);
-    glslang_program_t *program = glslang_program_create();
-    glslang_shader_set_preamble(shader, glsl->preamble.items);
-    const bool preprocessed = glslang_shader_preprocess(shader, &input);
-    glslang_shader_set_preamble(shader, ""); /* or the parse would expand the defines again */
-    wpl_result result;
-    if (preprocessed && glslang_shader_parse(shader, &input)) {
-        glslang_program_add_shader(program, shader);
-        result = generate(glsl, program, (int)input.messages, code);
-    } else {
-        result = fail_with_log(glsl, glslang_shader_get_info_log(shader));
+    wpl_text escaped = {0};
+    wpl_result result = WPL_OK;
+    if (glsl->with_lines && strchr(input.code, '\\') && preprocessor_unescapes(input)) {
+        result = escape_again(input.code, &escaped);
+        input.code = escaped.items;
     }
-    glslang_program_delete(program);
-    glslang_shader_delete(shader);
+    if (result == WPL_OK) result = parse(glsl, &input, code);
+    free(escaped.items);
     return result;
 }
 

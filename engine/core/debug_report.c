@@ -153,9 +153,9 @@ static void add_access(line *out, const wpl_program *program, const wpl_site *si
     }
     const long long index =
         site->values[0].type == WPL_I32 ? (long long)(int32_t)values[0] : values[0];
-    add(out, "out-of-range %s '%s': %s[%lld] with a length of %u",
-        site->kind == WPL_SITE_WRITE ? "write to" : "read of", argument, site->text, index,
-        values[1]);
+    add(out, "out-of-range %s '%.*s': %s[%lld] with a length of %u",
+        site->kind == WPL_SITE_WRITE ? "write to" : "read of", (int)strcspn(argument, "["),
+        argument, site->text, index, values[1]);
 }
 
 static wpl_result read_records(const uint32_t *words, size_t size, const char *kernel, void *user) {

@@ -35,6 +35,7 @@ static void read_code(wpl_line *line, char *code, size_t size) {
             at = skip_comment(at, line);
             c = ' ';
         } else {
+            line->beyond_ascii |= !quoted && (unsigned char)c >= 0x80;
             quoted ^= c == '"' && (at == line->start || at[-1] != '\\');
             at++;
         }
@@ -51,7 +52,7 @@ bool wpl_read_line(const char *start, wpl_line *line) {
     char code[sizeof line->operand];
     line->start = start;
     line->breaks = 0;
-    line->open_comment = false;
+    line->open_comment = line->beyond_ascii = false;
     read_code(line, code, sizeof code);
     line->blank = code[0] == '\0';
     line->directive[0] = line->operand[0] = '\0';

@@ -9,6 +9,7 @@ typedef struct wpl_line {
     const char *start, *end; /* the end is past its line break */
     uint32_t breaks;
     bool blank;         /* but for comments */
+    bool beyond_ascii;  /* outside comments and strings */
     bool open_comment;  /* the text ends inside one */
     char directive[16]; /* "include", "ifndef" and so on; "" for any other line */
     char operand[1024]; /* what follows that, without comments or space around it */

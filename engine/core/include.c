@@ -189,20 +189,6 @@ static bool follow_directive(expander *state, open_file *file, const wpl_line *l
     return !opens;
 }
 
-/* glslang's C interface reads the text twice, and undoes a string's escapes each time. */
-static wpl_result copy_line(wpl_text *out, const wpl_line *line) {
-    const char *at = line->start;
-    for (const char *slash; (slash = memchr(at, '\\', (size_t)(line->end - at))); at = slash + 1) {
-        WPL_TRY(wpl_text_add(out, at, (size_t)(slash + 1 - at)));
-        if (slash[1] == '\\' || slash[1] == '"')
-            WPL_TRY(wpl_text_print(out, "\\\\%c", *++slash));
-        else if (slash[1] != '\r' && slash[1] != '\n')
-            WPL_TRY(wpl_text_add(out, "\\", 1));
-    }
-    WPL_TRY(wpl_text_add(out, at, (size_t)(line->end - at)));
-    return line->end[-1] == '\n' ? WPL_OK : wpl_text_add(out, "\n", 1);
-}
-
 static wpl_result expand(expander *state, open_file *file) {
     wpl_text *out = &state->glsl->text;
     wpl_line line;
@@ -217,10 +203,16 @@ static wpl_result expand(expander *state, open_file *file) {
         if (strcmp(line.directive, "include") == 0) {
             WPL_TRY(include(state, file, line.operand));
             renumber = file->has_spliced = true;
+        } else if (line.beyond_ascii && !line.directive[0]) {
+            WPL_TRY(add_problem(state->glsl,
+                                "GLSL is ASCII outside its comments; look for an accent, or a "
+                                "no-break space or dash that came with pasted text"));
+            renumber = file->has_spliced = true;
         } else if (strcmp(line.directive, "pragma") == 0 && strcmp(line.operand, "once") == 0) {
             WPL_TRY(wpl_text_add(out, "\n", 1));
         } else {
-            WPL_TRY(copy_line(out, &line));
+            WPL_TRY(wpl_text_add(out, line.start, (size_t)(line.end - line.start)));
+            if (line.end[-1] != '\n') WPL_TRY(wpl_text_add(out, "\n", 1));
         }
         file->line += line.breaks;
         if (renumber) WPL_TRY(mark_line(state, file));

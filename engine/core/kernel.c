@@ -59,8 +59,7 @@ static wpl_result build_program(wpl_kernel *kernel, const wpl_kernel_desc *desc,
     if (result == WPL_OK) result = build_from(device, desc, &module, program);
     if (kernel->watch) wpl_watch_files(kernel->watch, &code.glsl);
     wpl_heap_free(&module.heap);
-    wpl_glsl_free(&code.glsl);
-    free(code.owned);
+    wpl_code_free(&code);
     return result;
 }
 

@@ -23,7 +23,7 @@ wpl_result wpl_reflect_block_names(wpl_reflector *reflector, const char *instanc
     name.rank = WPL_NAME_BLOCK;
     WPL_TRY(wpl_reflect_name(reflector, layout->name, indexed, name));
 
-    const bool stripped = !*instance && !*layout->name;
+    const bool stripped = !*layout->name; /* the members of such a block have made-up names */
     for (uint32_t i = 0; i < layout->member_count && !indexed && !stripped; i++) {
         const wpl_layout *member = &layout->members[i];
         name.whole = layout->member_count == 1;

@@ -111,11 +111,13 @@ static wpl_result collect(wpl_reflector *reflector, resource_list *resources) {
         const size_t count = wpl_declared_resources(&reflector->declared, kinds[kind], &declared);
         WPL_TRY(WPL_RESERVE(*resources, count));
         for (size_t i = 0; i < count; i++) {
+            /* A header shared with a renderer may declare what the kernel never touches. */
+            const bool unused = !reflector->module->ids[declared[i].id].use;
+            wpl_mute_errors(unused && kind >= WPL_PARAMETER_STORAGE_IMAGE);
             const wpl_result result =
                 describe(reflector, &declared[i], kind, &resources->items[resources->count]);
-            /* A header shared with a renderer may declare what the kernel never touches. */
-            if (result == WPL_ERROR_UNSUPPORTED && !reflector->module->ids[declared[i].id].use)
-                continue;
+            wpl_mute_errors(false);
+            if (result == WPL_ERROR_UNSUPPORTED && unused) continue;
             WPL_TRY(result);
             resources->count++;
         }

@@ -194,3 +194,8 @@ wpl_result wpl_load_code(wpl_device *device, const wpl_kernel_desc *desc, wpl_co
         (plain ? embedded->plain_spirv_size : embedded->spirv_size) / sizeof(uint32_t);
     return code->words ? WPL_OK : wpl_fail(WPL_ERROR_ARGUMENT, "'embedded->spirv' is NULL");
 }
+
+void wpl_code_free(wpl_code *code) {
+    wpl_glsl_free(&code->glsl);
+    free(code->owned);
+}

@@ -43,7 +43,9 @@ typedef struct wpl_code {
     wpl_glsl glsl;
 } wpl_code;
 
+/* Free `code` whatever this returns. */
 wpl_result wpl_load_code(wpl_device *device, const wpl_kernel_desc *desc, wpl_code *code);
+void wpl_code_free(wpl_code *code);
 
 #define WPL_PROBLEM_MARK "wpl_include_problem"
 
