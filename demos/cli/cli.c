@@ -4,8 +4,10 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static char *device_name;
+static const char *suggested_device;
 static int validate;
 static wpl_device *device;
 static atomic_uint validation_messages;
@@ -47,9 +49,14 @@ static void on_validation_message(const char *message, void *user) {
     cli_note("validation: %s", message);
 }
 
+void cli_suggest_device(const char *name) {
+    if (!getenv("WARPLINE_DEVICE")) suggested_device = name;
+}
+
 wpl_device_desc cli_device_desc(void) {
-    return (wpl_device_desc){
-        .name = device_name, .validate = validate, .on_message = on_validation_message};
+    return (wpl_device_desc){.name = device_name ? device_name : suggested_device,
+                             .validate = validate,
+                             .on_message = on_validation_message};
 }
 
 wpl_device *cli_device(void) { return cli_device_with_queues(0); }

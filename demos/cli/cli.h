@@ -29,6 +29,9 @@ int cli_fail_engine(void);
 /* What --device and --validate ask for. */
 wpl_device_desc cli_device_desc(void);
 
+/* Takes this device, unless the user has named one. */
+void cli_suggest_device(const char *name);
+
 /* That device, opened at the first call. NULL, with wpl_last_error() set, if it cannot be. */
 wpl_device *cli_device(void);
 

@@ -70,6 +70,11 @@ bool platform_replace(const char *from, const char *to) {
     return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);
 }
 
+bool platform_make_folder(const char *path) {
+    errno = EACCES;
+    return CreateDirectoryA(path, NULL);
+}
+
 unsigned long platform_process_id(void) { return GetCurrentProcessId(); }
 
 void platform_sleep(unsigned milliseconds) { Sleep(milliseconds); }
@@ -160,6 +165,8 @@ bool platform_sync(FILE *file) {
 bool platform_link(const char *path, const char *second) { return link(path, second) == 0; }
 
 bool platform_replace(const char *from, const char *to) { return rename(from, to) == 0; }
+
+bool platform_make_folder(const char *path) { return mkdir(path, 0777) == 0; }
 
 unsigned long platform_process_id(void) { return (unsigned long)getpid(); }
 

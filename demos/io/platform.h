@@ -36,6 +36,8 @@ FILE *platform_create_like(const char *path, const char *model);
 /* Waits until what was flushed is on the disk. */
 bool platform_sync(FILE *file);
 
+bool platform_make_folder(const char *path);
+
 /* Gives a file a second name. */
 bool platform_link(const char *path, const char *second);
 

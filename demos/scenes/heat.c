@@ -1,6 +1,7 @@
 /* Heat that is painted onto a plate, and spreads by the stencil operation. */
 #include "heat.h"
 
+#include "cluster/slab.h"
 #include "viewer/scene_legacy.h"
 
 #include "heat_draw.comp.h"
@@ -89,18 +90,19 @@ static void advance_legacy(const heat *h, const scene_frame *frame, float kept, 
 static void advance(const heat *h, const scene_frame *frame, float kept, float rate,
                     uint32_t steps) {
     const uint32_t width = (uint32_t)h->size[0], height = (uint32_t)h->size[1];
-    WPL_LAUNCH(frame->stream, h->paint, wpl_threads2(width, height), wpl_buf("grid", h->grid),
-               wpl_values("size", WPL_I32, h->size, 2),
+    const rows own = rows_of_rank(height, ranks.own);
+    WPL_LAUNCH(frame->stream, h->paint, wpl_threads2(width, own.count), wpl_buf("grid", h->grid),
+               wpl_i32("first_row", (int32_t)own.first), wpl_values("size", WPL_I32, h->size, 2),
                wpl_values("strokes", WPL_F32, h->strokes, 4 * HEAT_PENS),
                wpl_values("inks", WPL_F32, h->inks, 4 * HEAT_PENS), wpl_f32("kept", kept));
     const wpl_arg diffusion = wpl_f32("rate", rate);
-    wpl_stencil(frame->stream, &(wpl_stencil_desc){.input = h->grid,
-                                                   .width = width,
-                                                   .height = height,
-                                                   .rule = scene_text("heat_rule.glsl"),
-                                                   .args = &diffusion,
-                                                   .arg_count = 1,
-                                                   .steps = steps});
+    slab_stencil(frame->stream, &(wpl_stencil_desc){.input = h->grid,
+                                                    .width = width,
+                                                    .height = height,
+                                                    .rule = scene_text("heat_rule.glsl"),
+                                                    .args = &diffusion,
+                                                    .arg_count = 1,
+                                                    .steps = steps});
 }
 
 static void step_heat(void *state, const scene_frame *frame) {
@@ -125,6 +127,14 @@ static void draw_heat(void *state, const scene_frame *frame) {
                wpl_f32("cells_per_pixel", map.cells_per_pixel));
 }
 
+static scene_arrays heat_arrays(void *state) {
+    heat *h = state;
+    return (scene_arrays){
+        2,
+        {{"temperature", WPL_F32, (uint32_t)h->size[1], (uint32_t)h->size[0], .buffer = h->grid},
+         {"time", WPL_F32, 1, 1, .host = &h->time}}};
+}
+
 const scene heat_scene = {
     .name = "heat",
     .summary = "paint heat and cold, and watch them spread",
@@ -138,4 +148,5 @@ const scene heat_scene = {
     .step = step_heat,
     .draw = draw_heat,
     .enter_legacy = enter_legacy,
+    .arrays = heat_arrays,
 };

@@ -16,3 +16,9 @@ target_sources(warpline_program PRIVATE viewer/overlay.c viewer/window.c)
 target_link_libraries(warpline_program PRIVATE warpline_renderer)
 warpline_embed_kernels(warpline_program ${PROJECT_SOURCE_DIR}/shaders/viewer/picture.vert
     ${PROJECT_SOURCE_DIR}/shaders/viewer/picture.frag)
+
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+    target_link_libraries(warpline_demos PRIVATE MPI::MPI_C)
+    set_property(SOURCE scenes/cluster/ranks.c PROPERTY COMPILE_DEFINITIONS WARPLINE_MPI)
+endif()

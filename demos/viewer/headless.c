@@ -3,6 +3,7 @@
 
 #include "io/array.h"
 #include "io/y4m_write.h"
+#include "scenes/cluster/cluster.h"
 
 #include <stdlib.h>
 
@@ -59,7 +60,28 @@ static wpl_result add_frame(film *out, player *play) {
     return y4m_write_frame(out->video, out->planes, y4m_frame_size(frame->width, frame->height));
 }
 
-static wpl_result run_frames(player *play, const player_options *options) {
+static wpl_result run_frames(player *play, const player_options *options, checkpoint *last,
+                             film *out) {
+    scene_frame *frame = &play->frame;
+    const uint64_t frames = options->frames ? options->frames : FRAMES_PER_SECOND;
+    if (frame->index > frames)
+        return wpl_fail(WPL_ERROR_ARGUMENT,
+                        "the checkpoint is at frame %llu already; raise --frames",
+                        (unsigned long long)frame->index);
+    if (frame->index == frames) return player_end_frame(play, true);
+    while (frame->index < frames) {
+        const bool is_last = frame->index + 1 == frames;
+        frame->seconds = 1.0F / FRAMES_PER_SECOND;
+        WPL_TRY(play->scene->arrays
+                    ? cluster_frame(play, options, last, is_last, is_last || options->output)
+                    : player_record(play));
+        WPL_TRY(add_frame(out, play));
+    }
+    return wpl_wait(frame->stream);
+}
+
+/* Only the first rank writes pictures. */
+static wpl_result run_and_save(player *play, const player_options *options, checkpoint *last) {
     scene_frame *frame = &play->frame;
     frame->stream = play->setup.stream;
     frame->width = options->width;
@@ -68,16 +90,10 @@ static wpl_result run_frames(player *play, const player_options *options) {
     frame->pixels = wpl_buffer_create(
         play->setup.device,
         &(wpl_buffer_desc){.size = 4ULL * frame->width * frame->height, .label = "pixels"});
-    film out = {.path = options->output};
+    film out = {.path = ranks.own == 0 ? options->output : NULL};
     wpl_result result = frame->pixels ? open_film(&out, frame) : wpl_last_result();
-    const uint64_t frames = options->frames ? options->frames : FRAMES_PER_SECOND;
-    while (result == WPL_OK && frame->index < frames) {
-        frame->seconds = 1.0F / FRAMES_PER_SECOND;
-        result = player_record(play);
-        if (result == WPL_OK) result = add_frame(&out, play);
-    }
-    if (result == WPL_OK) result = wpl_wait(frame->stream);
-    if (result == WPL_OK && options->screenshot)
+    if (result == WPL_OK) result = run_frames(play, options, last, &out);
+    if (result == WPL_OK && options->screenshot && ranks.own == 0)
         result = player_screenshot(play, options->screenshot);
     free(out.pixels);
     return output_finish(&out.outputs, result);
@@ -91,8 +107,9 @@ wpl_result play_headless(const player_options *options, wpl_device *device) {
             return wpl_wait(setup.stream);
     }
     player play;
-    wpl_result result = player_open(&play, options, device);
-    if (result == WPL_OK) result = run_frames(&play, options);
+    checkpoint last;
+    wpl_result result = cluster_open(&play, options, device, &last);
+    if (result == WPL_OK) result = run_and_save(&play, options, &last);
     player_close(&play);
     return result;
 }

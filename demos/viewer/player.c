@@ -79,16 +79,26 @@ wpl_result player_use_legacy(player *play, bool legacy) {
     return WPL_OK;
 }
 
-wpl_result player_record(player *play) {
+wpl_result player_step(player *play) {
     scene_frame *frame = &play->frame;
     frame->gl = play->legacy ? play->gl : NULL;
     play->paused ^= scene_typed(frame, ' ');
     if (play->scene->step && !play->paused) play->scene->step(play->state, frame);
     if (play->paused) frame->seconds = 0;
-    play->scene->draw(play->state, frame);
+    return wpl_stream_error(frame->stream);
+}
+
+wpl_result player_end_frame(player *play, bool drawn) {
+    scene_frame *frame = &play->frame;
+    if (drawn) play->scene->draw(play->state, frame);
     if (frame->gl) scene_check_legacy(frame->stream, frame->gl);
     frame->index++;
     frame->motion[0] = frame->motion[1] = frame->scroll = 0;
     frame->typed[0] = '\0';
     return wpl_stream_error(frame->stream);
+}
+
+wpl_result player_record(player *play) {
+    WPL_TRY(player_step(play));
+    return player_end_frame(play, true);
 }

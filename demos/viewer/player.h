@@ -11,7 +11,9 @@ typedef struct player_options {
     uint64_t frames;        /* 0: until the window closes */
     bool legacy;
     const char *keys; /* typed before the first frame */
-    const char *screenshot, *output;
+    const char *screenshot, *output, *checkpoint;
+    uint64_t checkpoint_every;
+    bool resume;
 } player_options;
 
 typedef struct player {
@@ -35,6 +37,10 @@ wpl_result player_use_legacy(player *play, bool legacy);
 
 /* Records a frame, and clears the input that it has used. */
 wpl_result player_record(player *play);
+
+/* Its two halves. */
+wpl_result player_step(player *play);
+wpl_result player_end_frame(player *play, bool drawn);
 
 /* The picture's size when none is asked for. */
 void player_default_size(scene_scale scale, uint32_t *width, uint32_t *height);

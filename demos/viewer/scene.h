@@ -39,6 +39,20 @@ static inline bool scene_typed(const scene_frame *frame, char key) {
     return strchr(frame->typed, key) != NULL;
 }
 
+/* A part of a simulation's state. Ranks share a buffer by rows, and all have the host's values. */
+typedef struct scene_array {
+    const char *name;
+    wpl_type type;
+    uint32_t rows, columns;
+    wpl_buffer *buffer;
+    void *host;
+} scene_array;
+
+typedef struct scene_arrays {
+    size_t count;
+    scene_array parts[2];
+} scene_arrays;
+
 /* Failures go to the stream that is given (wpl_stream_fail), where the viewer finds them.
  * What a scene makes on the device is freed with the device. */
 typedef struct scene {
@@ -59,6 +73,10 @@ typedef struct scene {
      * to `gl`, and may wait for `stream`. While frame->gl is set, the scene computes there and
      * writes the results back to its buffers, so the look is the same and leaving takes nothing. */
     void (*enter_legacy)(void *state, wpl_stream *stream, struct lgl_context *gl);
+
+    /* Set if the scene can be saved, and shared among ranks: see scenes/cluster. Its step then
+     * keeps this rank's rows up to date, and may wait if there are other ranks. */
+    scene_arrays (*arrays)(void *state);
 
     /* Optional: takes over when there is an --input and an --output. Returns true if it did. */
     bool (*filter)(const scene_setup *setup, const char *output, uint32_t width, uint32_t height,

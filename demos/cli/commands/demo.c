@@ -1,16 +1,16 @@
 #include "cli/cli.h"
 #include "io/array.h"
 #include "io/y4m_write.h"
-#include "viewer/player.h"
+#include "scenes/cluster/cluster.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_SIDE = 8192 };
 
-static char *backend, *screenshot, *output, *input, *resolution, *keys, *watch;
-static int headless, f64;
-static long long frames = -1, size = -1;
+static char *backend, *screenshot, *output, *input, *resolution, *keys, *watch, *checkpoint_folder;
+static int headless, f64, resume;
+static long long frames = -1, size = -1, checkpoint_every = 100;
 
 static const scene *const scenes[] = {
 #define MODULE(name) &name##_scene,
@@ -63,6 +63,35 @@ static int check_options(player_options *options) {
     return screenshot && output_check(screenshot) != WPL_OK ? cli_fail_engine() : CLI_OK;
 }
 
+static int check_cluster_options(const player_options *options) {
+    if (resume && !checkpoint_folder) return cli_usage("--resume needs --checkpoint FOLDER");
+    if (checkpoint_every < 1) return cli_usage("--checkpoint-every must be at least 1");
+    if (!checkpoint_folder && ranks.count == 1) return CLI_OK;
+    if (!options->scene->arrays || options->legacy)
+        return cli_usage("only heat and nbody, on Vulkan, take a checkpoint or several ranks");
+    return headless || output ? CLI_OK
+                              : cli_usage("a checkpoint, or several ranks, needs --headless");
+}
+
+static int play_without_window(player_options *options) {
+    char name[64];
+    if (!screenshot && !output) {
+        snprintf(name, sizeof name, "%s.png", options->scene->name);
+        options->screenshot = name;
+        if (ranks.own == 0)
+            cli_note("%sthe last frame goes to %s", headless ? "" : "there is no display, so ",
+                     name);
+    }
+    if (ranks.count > 1) cli_suggest_device(cluster_device_name());
+    wpl_device *device = cli_device_with_queues(input && output ? options->scene->queues : 0);
+    const double start = cli_now();
+    if (play_headless(options, device) != WPL_OK) return cli_fail_engine();
+    if (ranks.count > 1)
+        cli_note("rank %u on device %u: %.3f s, of which %.3f s in exchanges", ranks.own,
+                 wpl_device_get_info(device)->index, cli_now() - start, ranks.exchange_seconds);
+    return CLI_OK;
+}
+
 static int play(const scene *chosen) {
     player_options options = {.scene = chosen,
                               .setup = {.size = size < 0 ? 0 : (uint32_t)size,
@@ -73,28 +102,30 @@ static int play(const scene *chosen) {
                               .legacy = backend && strcmp(backend, "legacy") == 0,
                               .keys = keys,
                               .screenshot = screenshot,
-                              .output = output};
-    const int status = check_options(&options);
+                              .output = output,
+                              .checkpoint = checkpoint_folder,
+                              .checkpoint_every = (uint64_t)checkpoint_every,
+                              .resume = resume};
+    int status = check_options(&options);
+    if (status == CLI_OK) status = check_cluster_options(&options);
     if (status != CLI_OK) return status;
     const wpl_device_desc device = cli_device_desc();
     if (!headless && !output && display_available())
         return play_in_window(&options, &device) == WPL_OK ? CLI_OK : cli_fail_engine();
+    return play_without_window(&options);
+}
 
-    char name[64];
-    if (!screenshot && !output) {
-        snprintf(name, sizeof name, "%s.png", chosen->name);
-        options.screenshot = name;
-        cli_note("%sthe last frame goes to %s", headless ? "" : "there is no display, so ", name);
-    }
-    wpl_device *opened = cli_device_with_queues(input && output ? chosen->queues : 0);
-    return play_headless(&options, opened) == WPL_OK ? CLI_OK : cli_fail_engine();
+static int play_on_each_rank(const scene *chosen) {
+    const int status = ranks_start() == WPL_OK ? play(chosen) : cli_fail_engine();
+    ranks_finish(status == CLI_FAILED);
+    return status;
 }
 
 static int run_demo(const char **operands, size_t count) {
     if (count == 0) return list_scenes(stdout, CLI_OK);
     if (count > 1) return cli_usage("demo takes one name");
     for (size_t i = 0; i < WPL_COUNT(scenes); i++)
-        if (strcmp(operands[0], scenes[i]->name) == 0) return play(scenes[i]);
+        if (strcmp(operands[0], scenes[i]->name) == 0) return play_on_each_rank(scenes[i]);
     return list_scenes(stderr, cli_usage("there is no demo '%s'; choose from:", operands[0]));
 }
 
@@ -113,6 +144,12 @@ static const struct poptOption options[] = {
     {"keys", 0, POPT_ARG_STRING, &keys, 0, "press these before the first frame", "KEYS"},
     {"watch", 0, POPT_ARG_STRING, &watch, 0,
      "load the shaders from here, and again when they change", "FOLDER"},
+    {"checkpoint", 0, POPT_ARG_STRING, &checkpoint_folder, 0,
+     "save the state here, now and then and at the end", "FOLDER"},
+    {"checkpoint-every", 0, POPT_ARG_LONGLONG, &checkpoint_every, 0,
+     "frames between two (default: 100)", "N"},
+    {"resume", 0, POPT_ARG_NONE, &resume, 0, "go on from the checkpoint, up to --frames in all",
+     NULL},
     POPT_TABLEEND};
 
 const cli_command demo_command = {"demo", "[NAME]", "list the demos, or run one", options,
