@@ -8,9 +8,13 @@
 
 enum { POOL_STAMPS = 64, MAX_ROWS = 1024 };
 
+static const double CALIBRATION_SECONDS = 0.05; /* the clocks drift by under a microsecond */
+
 struct wpl_profile {
     wpl_lock lock;
     wpl_trace trace;
+    uint64_t calibration_ticks; /* the GPU's clock at the time below */
+    double calibration_time;
     WPL_ARRAY(wpl_profile_row) rows;
 };
 
@@ -23,7 +27,14 @@ wpl_result wpl_profile_start(wpl_device *device, const char *trace_path) {
     if (!device->profile) return WPL_ERROR_MEMORY;
     if (!trace_path) return WPL_OK;
     wpl_trace_close(&device->profile->trace);
-    return wpl_trace_open(&device->profile->trace, trace_path, device->info.name);
+    WPL_TRY(wpl_trace_open(&device->profile->trace, trace_path, device->info.name));
+    for (uint32_t i = 0; i < device->queue_count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "%s queue %u",
+                 device->queues[i].transfers_only ? "copy" : "compute", i);
+        wpl_trace_name_track(&device->profile->trace, i, name);
+    }
+    return WPL_OK;
 }
 
 wpl_result wpl_profile_open(wpl_device *device) {
@@ -164,35 +175,53 @@ static bool read_ticks(wpl_device *device, wpl_timings *timings) {
     return true;
 }
 
-/* The GPU's clock now. Where it cannot be read, the work is taken to have only just ended. */
-static uint64_t current_ticks(wpl_device *device, const wpl_timings *timings) {
+/* Pairs the two clocks. Where the GPU's cannot be read, the work is taken to have only just ended.
+ */
+static void calibrate(wpl_device *device, uint64_t last_ticks) {
+    struct wpl_profile *profile = device->profile;
     const VkCalibratedTimestampInfoEXT clock = {VK_STRUCTURE_TYPE_CALIBRATED_TIMESTAMP_INFO_EXT,
                                                 NULL, VK_TIME_DOMAIN_DEVICE_EXT};
-    uint64_t ticks, deviation;
-    if (device->profile->trace.file && device->info.has[WPL_FEATURE_CALIBRATED_TIMESTAMPS] &&
-        device->vk.vkGetCalibratedTimestampsEXT(device->handle, 1, &clock, &ticks, &deviation) ==
-            VK_SUCCESS)
-        return ticks;
-    return timings->ticks.items[timings->stamps - 1];
+    const bool can_read = device->info.has[WPL_FEATURE_CALIBRATED_TIMESTAMPS];
+    if (!profile->trace.file ||
+        (can_read && wpl_now() - profile->calibration_time < CALIBRATION_SECONDS))
+        return;
+    uint64_t deviation;
+    if (!can_read || device->vk.vkGetCalibratedTimestampsEXT(device->handle, 1, &clock,
+                                                             &profile->calibration_ticks,
+                                                             &deviation) != VK_SUCCESS)
+        profile->calibration_ticks = last_ticks;
+    profile->calibration_time = wpl_now();
+}
+
+/* The shorter way round a counter that wraps. */
+static double seconds_between(const wpl_device *device, uint64_t from, uint64_t to) {
+    const uint64_t forward = (to - from) & device->timestamp_mask,
+                   back = (from - to) & device->timestamp_mask;
+    return (forward <= back ? (double)forward : -(double)back) * device->info.timestamp_period;
 }
 
 static void report(wpl_device *device, const wpl_timings *timings) {
-    const uint64_t now_ticks = current_ticks(device, timings), *ticks = timings->ticks.items;
-    const double now = wpl_now(), period = device->info.timestamp_period;
-    const uint32_t track = (uint32_t)(timings->queue - device->queues);
-    char track_name[32];
-    snprintf(track_name, sizeof track_name, "%s queue %u",
-             timings->queue->transfers_only ? "copy" : "compute", track);
-    wpl_lock_acquire(&device->profile->lock);
+    struct wpl_profile *profile = device->profile;
+    const uint64_t *ticks = timings->ticks.items;
+    wpl_lock_acquire(&profile->lock);
+    calibrate(device, ticks[timings->stamps - 1]);
     for (size_t i = 0; i < timings->commands.count; i++) {
         const wpl_timed_command *command = &timings->commands.items[i];
-        const uint64_t start = ticks[command->start], end = ticks[command->end];
-        const double seconds = (double)((end - start) & device->timestamp_mask) * period;
-        const double began = now - (double)((now_ticks - start) & device->timestamp_mask) * period;
+        const double seconds = seconds_between(device, ticks[command->start], ticks[command->end]);
+        const double start =
+            profile->calibration_time +
+            seconds_between(device, profile->calibration_ticks, ticks[command->start]);
         add_to_totals(device, command, seconds);
-        wpl_trace_gpu(&device->profile->trace, track, track_name, command->label, began,
-                      began + seconds);
+        wpl_trace_gpu(&profile->trace, (size_t)(timings->queue - device->queues), command->label,
+                      start, start + seconds);
     }
+    wpl_lock_release(&profile->lock);
+}
+
+void wpl_profile_use_idle_time(wpl_device *device) {
+    if (!device->profile) return;
+    wpl_lock_acquire(&device->profile->lock);
+    wpl_trace_write(&device->profile->trace);
     wpl_lock_release(&device->profile->lock);
 }
 

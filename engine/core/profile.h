@@ -34,6 +34,9 @@ wpl_result wpl_emit_timed(struct wpl_recording *recording, const wpl_command *co
 void wpl_profile_collect(wpl_device *device, wpl_timings *timings, bool ran);
 void wpl_timings_free(const wpl_device *device, wpl_timings *timings);
 
+/* Writes the trace, when the host is about to wait for the GPU anyway. */
+void wpl_profile_use_idle_time(wpl_device *device);
+
 void wpl_profile_host_span(wpl_device *device, const char *call, const char *detail, double start);
 
 /* A host call is traced between these two. */

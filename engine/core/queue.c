@@ -206,6 +206,7 @@ wpl_result wpl_queue_wait(wpl_stream *stream, uint64_t position) {
         awaited->waiters++; /* keeps its fence from being reused while the lock is free */
         wpl_lock_release(&stream->lock);
         const double start = wpl_call_begin(stream->device);
+        wpl_profile_use_idle_time(stream->device);
         await_fence(stream->device, awaited->fence);
         wpl_call_end(stream->device, "wait", NULL, start);
         wpl_lock_acquire(&stream->lock);

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { HOST_PROCESS = 1, GPU_PROCESS = 2 };
+enum { HOST_PROCESS = 1, GPU_PROCESS = 2, MAX_UNWRITTEN = 16384 };
 
 /* The length of the well-formed UTF-8 character at `text`, or 0. */
 static size_t character_length(const unsigned char *text) {
@@ -46,16 +46,28 @@ static void write_microseconds(FILE *file, const char *key, double seconds) {
             (unsigned)(nanoseconds % 1000));
 }
 
-static void write_span(const wpl_trace *trace, int process, size_t track, const char *name,
-                       const char *detail, double start, double end) {
-    fprintf(trace->file, ",\n{\"ph\":\"X\",\"pid\":%d,\"tid\":%zu,\"name\":\"", process, track);
-    write_text(trace->file, name);
-    if (detail) fputc(' ', trace->file);
-    if (detail) write_text(trace->file, detail);
-    fputc('"', trace->file);
-    write_microseconds(trace->file, "ts", start - trace->origin);
-    write_microseconds(trace->file, "dur", end - start);
-    fputc('}', trace->file);
+void wpl_trace_write(wpl_trace *trace) {
+    for (size_t i = 0; i < trace->unwritten.count; i++) {
+        const wpl_trace_span *span = &trace->unwritten.items[i];
+        fprintf(trace->file, ",\n{\"ph\":\"X\",\"pid\":%d,\"tid\":%zu,\"name\":\"%s%s",
+                span->call ? HOST_PROCESS : GPU_PROCESS, span->track + 1,
+                span->call ? span->call : "", span->call && span->name[0] ? " " : "");
+        write_text(trace->file, span->name);
+        fputc('"', trace->file);
+        write_microseconds(trace->file, "ts", span->start - trace->origin);
+        write_microseconds(trace->file, "dur", span->end - span->start);
+        fputc('}', trace->file);
+    }
+    trace->unwritten.count = 0;
+}
+
+static void add_span(wpl_trace *trace, const char *call, const char *name, size_t track,
+                     double start, double end) {
+    if (trace->unwritten.count == MAX_UNWRITTEN) wpl_trace_write(trace);
+    if (WPL_RESERVE(trace->unwritten, 1) != WPL_OK) return;
+    wpl_trace_span *span = &trace->unwritten.items[trace->unwritten.count++];
+    *span = (wpl_trace_span){call, "", track, start, end};
+    if (name) strncat(span->name, name, sizeof span->name - 1);
 }
 
 wpl_result wpl_trace_open(wpl_trace *trace, const char *path, const char *device_name) {
@@ -71,20 +83,20 @@ wpl_result wpl_trace_open(wpl_trace *trace, const char *path, const char *device
 
 void wpl_trace_close(wpl_trace *trace) {
     if (!trace->file) return;
+    wpl_trace_write(trace);
     fputs("]\n", trace->file);
     fclose(trace->file);
     free(trace->threads.items);
+    free(trace->unwritten.items);
 }
 
-void wpl_trace_gpu(wpl_trace *trace, uint32_t track, const char *track_name, const char *name,
-                   double start, double end) {
-    if (!trace->file) return;
-    if (!(trace->named_tracks >> track & 1)) {
-        trace->named_tracks |= (uint64_t)1 << track;
-        fputs(",\n", trace->file);
-        write_name(trace->file, "thread", GPU_PROCESS, track + 1, track_name);
-    }
-    write_span(trace, GPU_PROCESS, track + 1, name, NULL, start, end);
+void wpl_trace_name_track(wpl_trace *trace, size_t track, const char *name) {
+    fputs(",\n", trace->file);
+    write_name(trace->file, "thread", GPU_PROCESS, track + 1, name);
+}
+
+void wpl_trace_gpu(wpl_trace *trace, size_t track, const char *name, double start, double end) {
+    if (trace->file) add_span(trace, NULL, name, track, start, end);
 }
 
 void wpl_trace_host(wpl_trace *trace, const char *call, const char *detail, double start,
@@ -95,5 +107,5 @@ void wpl_trace_host(wpl_trace *trace, const char *call, const char *detail, doub
     while (track < trace->threads.count && trace->threads.items[track] != &this_thread) track++;
     if (track == trace->threads.count && WPL_RESERVE(trace->threads, 1) == WPL_OK)
         trace->threads.items[trace->threads.count++] = &this_thread;
-    write_span(trace, HOST_PROCESS, track + 1, call, detail, start, end);
+    add_span(trace, call, detail, track, start, end);
 }
