@@ -90,7 +90,7 @@ static void advance_legacy(const heat *h, const scene_frame *frame, float kept, 
 static void advance(const heat *h, const scene_frame *frame, float kept, float rate,
                     uint32_t steps) {
     const uint32_t width = (uint32_t)h->size[0], height = (uint32_t)h->size[1];
-    const rows own = rows_of_rank(height, ranks.own);
+    const row_span own = rows_of_rank(height, ranks.own);
     WPL_LAUNCH(frame->stream, h->paint, wpl_threads2(width, own.count), wpl_buf("grid", h->grid),
                wpl_i32("first_row", (int32_t)own.first), wpl_values("size", WPL_I32, h->size, 2),
                wpl_values("strokes", WPL_F32, h->strokes, 4 * HEAT_PENS),

@@ -25,6 +25,7 @@ wpl_kernel *scene_kernel(const scene_setup *setup, const wpl_embedded_kernel *co
         fclose(source);
         desc.embedded = NULL;
         desc.path = path;
+        desc.watch = true;
     }
     wpl_kernel *kernel = wpl_kernel_create(setup->device, &desc);
     if (!kernel) wpl_stream_fail(setup->stream, wpl_last_result(), "%s", wpl_last_error());

@@ -59,7 +59,7 @@ wpl_result cluster_open(player *play, const player_options *given, wpl_device *d
 
 static wpl_result make_whole(const scene_array *part, wpl_stream *stream) {
     const size_t row_size = (size_t)part->columns * wpl_type_size(part->type);
-    const rows own = rows_of_rank(part->rows, ranks.own);
+    const row_span own = rows_of_rank(part->rows, ranks.own);
     uint8_t *all = malloc(part->rows * row_size);
     if (!all) return wpl_fail(WPL_ERROR_MEMORY, "out of memory for the %s", part->name);
     if (wpl_read(stream, part->buffer, own.first * row_size, all + own.first * row_size,

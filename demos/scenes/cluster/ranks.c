@@ -46,7 +46,7 @@ void ranks_gather(void *all, uint32_t total_rows, size_t row_size, uint32_t part
     if (ranks.count == 1) return;
     int firsts[MAX_RANKS], counts[MAX_RANKS];
     for (uint32_t rank = 0; rank < ranks.count; rank++) {
-        const rows given = rows_part(rows_of_rank(total_rows, rank), part, parts);
+        const row_span given = rows_part(rows_of_rank(total_rows, rank), part, parts);
         firsts[rank] = (int)given.first;
         counts[rank] = (int)given.count;
     }

@@ -19,19 +19,19 @@ wpl_result ranks_start(void);
 /* A failure ends the others too, since they would wait for this one. */
 void ranks_finish(bool failed);
 
-typedef struct rows {
+typedef struct row_span {
     uint32_t first, count;
-} rows;
+} row_span;
 
 /* One of `parts` nearly equal parts. */
-static inline rows rows_part(rows whole, uint32_t part, uint32_t parts) {
+static inline row_span rows_part(row_span whole, uint32_t part, uint32_t parts) {
     const uint32_t begin = (uint32_t)((uint64_t)whole.count * part / parts);
-    return (rows){whole.first + begin,
-                  (uint32_t)((uint64_t)whole.count * (part + 1) / parts) - begin};
+    return (row_span){whole.first + begin,
+                      (uint32_t)((uint64_t)whole.count * (part + 1) / parts) - begin};
 }
 
-static inline rows rows_of_rank(uint32_t total, uint32_t rank) {
-    return rows_part((rows){0, total}, rank, ranks.count);
+static inline row_span rows_of_rank(uint32_t total, uint32_t rank) {
+    return rows_part((row_span){0, total}, rank, ranks.count);
 }
 
 /* The first rank's value, for all. */

@@ -11,7 +11,7 @@ typedef struct slab {
 } slab;
 
 /* Gives the rows after `depth` steps, in scratch memory. */
-static wpl_buffer *advance(const slab *s, rows part) {
+static wpl_buffer *advance(const slab *s, row_span part) {
     wpl_stencil_desc desc = *s->desc;
     desc.input =
         wpl_buffer_slice(s->desc->input, part.first * s->row_size, part.count * s->row_size);
@@ -23,7 +23,7 @@ static wpl_buffer *advance(const slab *s, rows part) {
     return desc.output;
 }
 
-static void take_steps(const slab *s, rows own, wpl_buffer *post) {
+static void take_steps(const slab *s, row_span own, wpl_buffer *post) {
     wpl_buffer *grid = s->desc->input;
     const uint64_t rim = s->depth * s->row_size;
     const bool has_neighbour[] = {ranks.own > 0, ranks.own + 1 < ranks.count};
@@ -41,7 +41,7 @@ static void take_steps(const slab *s, rows own, wpl_buffer *post) {
         if (!has_neighbour[side]) continue;
         const uint32_t beyond = side ? rims[side] + s->depth : rims[side] - s->depth;
         wpl_copy(s->stream, grid, beyond * s->row_size, post, (2 + side) * rim, rim);
-        strips[side] = advance(s, (rows){rims[side] - s->depth, 3 * s->depth});
+        strips[side] = advance(s, (row_span){rims[side] - s->depth, 3 * s->depth});
     }
     wpl_copy(s->stream, grid, own.first * s->row_size, middle, 0, WPL_WHOLE);
     for (size_t side = 0; side < 2; side++)
