@@ -7,8 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* An iteration's time is the difference between two solves, which leaves the set-up out. */
-enum { FEW_ITERATIONS = 20, MANY_ITERATIONS = 220, SOFTWARE_SIDE = 96 };
+/* An iteration's time is the difference between two solves, which leaves the set-up out.
+ * Both are long enough for the host to run ahead of the device. */
+enum { FEW_ITERATIONS = 100, MANY_ITERATIONS = 300, SOFTWARE_DIVISOR = 10, SOFTWARE_SIDE = 96 };
 
 typedef struct sparse_case {
     const char *name;
@@ -103,9 +104,10 @@ static double time_solve(bench *run, problem *p, uint32_t iterations, bool in_gr
 }
 
 static void time_iteration(bench *run, const char *name, problem *p, bool in_graph) {
-    const uint32_t many = run->software ? 2 * FEW_ITERATIONS : MANY_ITERATIONS;
-    const double shorter = time_solve(run, p, FEW_ITERATIONS, in_graph);
-    const double seconds = (time_solve(run, p, many, in_graph) - shorter) / (many - FEW_ITERATIONS);
+    const uint32_t divisor = run->software ? SOFTWARE_DIVISOR : 1;
+    const uint32_t few = FEW_ITERATIONS / divisor, many = MANY_ITERATIONS / divisor;
+    const double shorter = time_solve(run, p, few, in_graph);
+    const double seconds = (time_solve(run, p, many, in_graph) - shorter) / (many - few);
     wpl_cg_report report = {0};
     wpl_read(run->stream, p->desc.report, 0, &report, sizeof report);
     bool right = wpl_read(run->stream, p->desc.x, 0, p->found, p->bytes) == WPL_OK;
