@@ -1,5 +1,5 @@
-/* wpl_sort checks its arguments and picks a method: merging for segments and short arrays, where
- * the number of launches decides the time, and radix passes for the rest. */
+/* wpl_sort checks its arguments and picks a method. Radix passes do the least work, but take six
+ * launches or more, so small arrays are merged instead, as are segments. */
 #include "sort_job.h"
 
 #include "tuning.h"

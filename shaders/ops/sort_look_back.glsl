@@ -5,7 +5,8 @@
 // A word of the table is a count under a two-bit stage. Each pass takes the stage two further,
 // modulo 4, so that the table is cleared only once for the whole sort.
 
-const uint WINDOW = 4; // tiles asked at once, to hide the latency
+// Tiles asked at once, to hide the latency. Pairs come at half the rate, and need fewer.
+const uint WINDOW = HAS_VALUES ? 2 : 4;
 const uint OWN_COUNT = 1u << 30, RUNNING_COUNT = 2u << 30, COUNT_MASK = OWN_COUNT - 1;
 
 shared uint silent_tiles; // one more than the tile to count again; must start as 0

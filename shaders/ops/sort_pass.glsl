@@ -5,6 +5,7 @@ struct Pass {
     bool from_spare, generates_indices;
     bool odd; // among the passes that sort
     uint shift, flipped_bits, compared_bits;
+    uint zero; // which compilers cannot know, so they do not keep floats' ranks in registers
 };
 
 // A pass in which all keys have the same digit is skipped. If that would leave the keys on the
@@ -27,6 +28,7 @@ Pass plan_pass() {
     pass.shift = job.begin_bit + job.step * DIGIT_BITS;
     pass.flipped_bits = digit_in(as_key(job.flipped_bits), job.step);
     pass.compared_bits = digit_in(as_key(job.compared_bits), job.step);
+    pass.zero = job.step / MAX_PASSES;
     return pass;
 }
 

@@ -30,8 +30,8 @@ const uint ROW = 32, ROW_STEP = ROW - (SECTOR - 1), CHUNK_STEP = CHUNK * (GROUP 
 const uint CHUNKS = (TILE + SECTOR - 1 + CHUNK_STEP - 1) / CHUNK_STEP;
 
 // A team's count of a digit, then its next place in the tile, and at last the stored keys' digits.
-const uint STASHED = HAS_VALUES ? CHUNKS * GROUP : 0;
-shared uint places[STASHED > TEAMS *DIGITS ? STASHED : TEAMS *DIGITS];
+const uint COUNTERS = TEAMS * DIGITS, STASHED = HAS_VALUES ? CHUNKS * GROUP : 0;
+shared uint places[STASHED > COUNTERS ? STASHED : COUNTERS];
 
 #include "sort_look_back.glsl"
 #include "warpline/grid.glsl"
@@ -152,7 +152,8 @@ void sort_tile(uint tile, uint count) {
     Pass pass = plan;
     load_keys(pass, tile, count);
     [[unroll]] for (uint i = 0; i < ITEMS; i++) {
-        atomicAdd(places[team() * DIGITS + digit_of(pass, my_keys[i])], 1);
+        Key key = FLOAT_KEYS ? my_keys[i] ^ pass.zero : my_keys[i];
+        atomicAdd(places[team() * DIGITS + digit_of(pass, key)], 1);
     }
     barrier();
     place_teams(pass, tile);
@@ -169,13 +170,13 @@ void sort_tile(uint tile, uint count) {
     }
 
     uint size = min(count - tile * TILE, TILE);
-    if (HAS_VALUES) load_values(pass, tile, key_count());
     if (pass.from_spare)
         store_keys(pass, false, size);
     else
         store_keys(pass, true, size);
     if (!HAS_VALUES) return;
 
+    load_values(pass, tile, key_count());
     barrier();
     [[unroll]] for (uint i = 0; i < ITEMS; i++) ordered[my_places[i]] = Key(my_values[i]);
     barrier();

@@ -25,6 +25,9 @@ shared uint signatures[TEAMS * BATCH * TABLE];
 
 uint table(uint i) { return (team() * BATCH + i) * TABLE; }
 
+// Turned by the high bits, so that keys which end in zeros do not all sign in one place.
+uint low_bits(uint digit) { return (digit + digit / LANES) % LANES; }
+
 uint with_same_high_bits(uint lanes, uint digit, uint table) {
 #if BALLOTS
     [[unroll]] for (uint bit = LANES; bit < DIGITS; bit *= 2) {
@@ -45,12 +48,12 @@ void match(uint digits[BATCH], out uint peers[BATCH]) {
     }
     team_barrier();
     [[unroll]] for (uint i = 0; i < BATCH; i++) {
-        atomicOr(signatures[table(i) + digits[i] % LANES], 1u << lane());
+        atomicOr(signatures[table(i) + low_bits(digits[i])], 1u << lane());
         if (TABLE > LANES) atomicOr(signatures[table(i) + LANES + digits[i] / LANES], 1u << lane());
     }
     team_barrier();
     [[unroll]] for (uint i = 0; i < BATCH; i++) {
-        uint same_low_bits = signatures[table(i) + digits[i] % LANES];
+        uint same_low_bits = signatures[table(i) + low_bits(digits[i])];
         peers[i] = with_same_high_bits(same_low_bits, digits[i], table(i));
     }
 }

@@ -21,11 +21,11 @@ static void step(wpl_stream *stream, void *context) {
 static bool contacts_are_right(bench *run, const basin *b) {
     const size_t count = b->world.count, size = count * sizeof(sphere_part);
     sphere_part *places = malloc(2 * size);
-    int right = places && wpl_read(run->stream, b->sorted, 0, places, size) == WPL_OK &&
-                wpl_read(run->stream, b->spheres, size, places + count, size) == WPL_OK;
-    const int checked = right ? CHECKED_SPHERES : 0;
-    int contacts = 0;
-#pragma omp parallel for reduction(& : right) reduction(+ : contacts)
+    const bool read = places && wpl_read(run->stream, b->sorted, 0, places, size) == WPL_OK &&
+                      wpl_read(run->stream, b->spheres, size, places + count, size) == WPL_OK;
+    const int checked = read ? CHECKED_SPHERES : 0;
+    int contacts = 0, wrong = 0;
+#pragma omp parallel for reduction(+ : contacts, wrong)
     for (int sample = 0; sample < checked; sample++) {
         const size_t i = count / CHECKED_SPHERES * (size_t)sample;
         int surely = -1, perhaps = -1; /* itself apart */
@@ -35,11 +35,12 @@ static bool contacts_are_right(bench *run, const basin *b) {
             surely += x * x + y * y + z * z < 0.99999F;
             perhaps += x * x + y * y + z * z < 1.00001F;
         }
-        right &= surely <= (int)places[count + i].w && (int)places[count + i].w <= perhaps;
+        const int found = (int)places[count + i].w;
+        wrong += found < surely || found > perhaps;
         contacts += surely;
     }
     free(places);
-    return right && contacts > CHECKED_SPHERES;
+    return wrong == 0 && contacts > CHECKED_SPHERES;
 }
 
 void particles_bench(bench *run) {

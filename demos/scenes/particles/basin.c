@@ -56,13 +56,15 @@ static void move_stirrer(basin_world *world, const float goal[3]) {
 
 void basin_step(basin *b, wpl_stream *stream, const float goal[3]) {
     const int32_t *grid = b->world.grid;
-    const uint64_t count = b->world.count, cell_count = (uint64_t)(grid[0] * grid[1] * grid[2]);
+    const uint32_t cell_count = (uint32_t)(grid[0] * grid[1] * grid[2]);
+    const uint64_t count = b->world.count;
+    const uint64_t starts_size = 4 * ((uint64_t)cell_count + 1);
     move_stirrer(&b->world, goal);
 
     wpl_op_begin(stream, "step");
     wpl_buffer *cells = wpl_scratch(stream, 4 * count), *order = wpl_scratch(stream, 4 * count);
-    wpl_buffer *starts = wpl_scratch(stream, 4 * (cell_count + 1));
-    wpl_fill(stream, starts, 0, 4 * (cell_count + 1), 0);
+    wpl_buffer *starts = wpl_scratch(stream, starts_size);
+    wpl_fill(stream, starts, 0, starts_size, 0);
     WPL_LAUNCH(stream, b->bin, wpl_threads(count), basin_world_arg(b),
                wpl_buf("spheres", b->spheres), wpl_buf("cells", cells),
                wpl_buf("populations", starts));

@@ -36,9 +36,9 @@ typedef struct wpl_sort_desc {
  * written. Scratch memory is at most a copy of the keys and values, plus 15%, plus 1 MiB.
  *
  * WPL_ERROR_ARGUMENT: a buffer is missing, too short, misaligned or overlaps another, or the type,
- * bits or segments make no sense. WPL_ERROR_LIMIT: the keys do not fit in one binding
- * (limits.storage_range), or are 2^30 or more. Neither `desc` nor its buffers need outlive the
- * call. */
+ * bits or segments make no sense. WPL_ERROR_LIMIT: the keys are 2^30 or more, or do not fit in one
+ * binding (limits.storage_range), or the values do not with 13% to spare. Offsets that descend
+ * give WPL_ERROR_KERNEL once the sort has run. Nothing in `desc` need outlive the call. */
 WPL_API wpl_result wpl_sort(wpl_stream *stream, const wpl_sort_desc *desc);
 
 #endif
