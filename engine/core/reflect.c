@@ -153,6 +153,12 @@ static wpl_result match_constants(const wpl_program *declared, const wpl_kernel_
     return WPL_OK;
 }
 
+static bool has_loop(const wpl_spirv *module) {
+    for (uint32_t i = module->first_function; i < module->count; i++)
+        if (wpl_opcode(module->instructions[i]) == SpvOpLoopMerge) return true;
+    return false;
+}
+
 wpl_result wpl_reflect(wpl_spirv *module, const wpl_kernel_desc *desc, wpl_program *program,
                        wpl_constant *constants, uint32_t *constant_count) {
     /* All else may depend on the constants, so their names are resolved on their own first. */
@@ -167,5 +173,6 @@ wpl_result wpl_reflect(wpl_spirv *module, const wpl_kernel_desc *desc, wpl_progr
     WPL_TRY(wpl_spirv_check_lengths(module));
     WPL_TRY(wpl_spirv_group_size(module, program->info.group_size));
     program->info.shared_memory = (uint32_t)wpl_spirv_shared_memory(module);
+    program->info.loops = has_loop(module);
     return list_parameters(module, program, reflect_everything);
 }

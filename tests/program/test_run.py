@@ -225,6 +225,7 @@ class Failures(RunTest):
                               "uint s = 1, t = 0; for (; t < n && s != 0; t++) s = s * 5 ^ s >> 3 | 1; n = t;")
         done = self.run_kernel(kernel, "n=70000 --out n=n.npy", threads=1)
         self.assertEqual("cuts loops short" in done.stderr, np.load("n.npy") != 70000)
+        self.assertEqual(self.run_kernel(SAXPY, "a=1 x=1 y=1").stderr, "")
 
 
 class Tools(RunTest):

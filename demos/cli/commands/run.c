@@ -90,7 +90,6 @@ static int open_device(wpl_device **device) {
     if (!*device) return cli_fail_engine();
     if (prepared) return CLI_OK;
     prepared = true;
-    warn_of_cut_loops(*device);
     const bool timed = profile || trace_path;
     return timed && wpl_profile_start(*device, trace_path) != WPL_OK ? cli_fail_engine() : CLI_OK;
 }
@@ -109,6 +108,7 @@ static int run_once(const char **operands, size_t count) {
     if (status == CLI_OK) status = open_device(&work.device);
     if (status == CLI_OK) {
         work.kernel = user_kernel_create(desc, operands + 1, count - 1);
+        if (work.kernel && wpl_kernel_get_info(work.kernel)->loops) warn_of_cut_loops(work.device);
         if (!work.kernel || invocation_run(&work) != WPL_OK) status = cli_fail_engine();
         if (status == CLI_OK && profile) print_profile(work.device);
         wpl_stream_clear_error(wpl_device_stream(work.device));

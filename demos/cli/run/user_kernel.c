@@ -65,8 +65,10 @@ wpl_kernel *user_kernel_create(wpl_kernel_desc desc, const char **words, size_t 
 
 void warn_of_cut_loops(wpl_device *device) {
     enum { TURNS = 100000 };
+    static bool probed;
     /* A GPU guards against endless loops with a watchdog; only software counts their turns. */
-    if (wpl_device_get_info(device)->kind != WPL_DEVICE_SOFTWARE) return;
+    if (probed || wpl_device_get_info(device)->kind != WPL_DEVICE_SOFTWARE) return;
+    probed = true;
     wpl_stream *stream = wpl_device_stream(device);
     wpl_kernel *probe = wpl_kernel_create(
         device, &(wpl_kernel_desc){.embedded = &loop_probe_kernel, .debug = WPL_DEBUG_OFF});

@@ -124,6 +124,7 @@ typedef struct wpl_kernel_info {
     uint32_t shared_memory;
     /* It takes its index from <warpline/grid.glsl>, so a long 1D launch may be folded into 2D. */
     bool folds_grid;
+    bool loops; /* its code holds a loop */
     /* Bindings in order of set, binding and index; then the push block; then the constants. */
     const wpl_parameter *parameters;
     uint32_t parameter_count;
