@@ -18,6 +18,9 @@ void wpl_mute_errors(bool muted);
 /* For a handle that is NULL. If a failure came before, it is the likely cause and stays. */
 wpl_result wpl_fail_null(const char *name);
 
+/* The last error stays readable, but is no longer taken for such a cause. */
+void wpl_note_error_handled(void);
+
 #if defined(__clang_analyzer__) && !defined(WPL_DEFINING_ERRORS)
 /* It looks at one file at a time, and cannot know that these give a failure. */
 #define wpl_fail(code, ...) (wpl_fail(code, __VA_ARGS__), (code))

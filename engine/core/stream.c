@@ -26,7 +26,9 @@ wpl_result wpl_stream_error(wpl_stream *stream) {
 }
 
 void wpl_stream_clear_error(wpl_stream *stream) {
-    if (stream) stream->error = WPL_OK;
+    if (!stream || stream->error == WPL_OK) return;
+    stream->error = WPL_OK;
+    wpl_note_error_handled();
 }
 
 wpl_result wpl_keep(wpl_stream *stream, wpl_result result) {
@@ -74,7 +76,7 @@ wpl_result wpl_setup_end(wpl_device *device) {
     uint64_t position;
     wpl_keep(setup, wpl_queue_flush(setup, &position));
     const wpl_result result = wpl_stream_error(setup);
-    wpl_stream_clear_error(setup);
+    setup->error = WPL_OK;
     wpl_shed_large_pieces(setup);
     wpl_lock_release(&device->streams->setup_lock);
     return result;
@@ -103,7 +105,7 @@ static void vacate(wpl_stream *stream) {
     stream->on_queue.newest = NULL;
     wpl_lock_release(&stream->lock);
     wpl_free_transients(stream);
-    wpl_stream_clear_error(stream);
+    stream->error = WPL_OK;
 }
 
 static void free_stream(wpl_stream *stream) {
@@ -226,7 +228,7 @@ void wpl_stream_return(wpl_stream *stream) {
     struct wpl_streams *streams = stream->device->streams;
     while (stream->depth > 0) wpl_op_end(stream);
     wpl_rewind_transients(stream);
-    wpl_stream_clear_error(stream);
+    stream->error = WPL_OK;
     stream->hazards.finished = stream->hazards.position;
     stream->ended = true;
     wpl_lock_acquire(&streams->lock);

@@ -172,9 +172,17 @@ TEST(a_work_queue_runs_all_its_work_or_says_why_not) {
                  WPL_ERROR_ARGUMENT, "must include");
 }
 
+TEST(a_failed_capture_explains_the_replay_of_its_null) {
+    wpl_stream *capture = wpl_graph_begin(gpu);
+    wpl_wait(capture);
+    assert_fails(wpl_replay(stream, wpl_graph_end(capture)), WPL_ERROR_ARGUMENT,
+                 "needs one of the engine's own streams");
+}
+
 GPU_MAIN(GPU_TEST(a_capture_runs_nothing_and_a_replay_runs_everywhere),
          GPU_TEST(each_replay_in_flight_has_its_own_values),
          GPU_TEST(a_graph_keeps_its_buffers_and_written_data),
          GPU_TEST(a_status_belongs_to_one_replay), GPU_TEST(each_misuse_of_a_graph_is_named),
+         GPU_TEST(a_failed_capture_explains_the_replay_of_its_null),
          GPU_TEST(a_repeat_stops_at_the_flag_or_the_maximum),
          GPU_TEST(a_work_queue_runs_all_its_work_or_says_why_not))

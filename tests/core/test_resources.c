@@ -170,6 +170,8 @@ TEST(each_misuse_of_a_buffer_is_named) {
                  "'buffer' (cells) has 64 bytes, too few for 64 at offset 1");
     assert_fails(wpl_write(stream, words, UINT64_MAX - 1, bytes, 8), WPL_ERROR_ARGUMENT, "too few");
     assert_fails(wpl_write(stream, words, 0, NULL, 8), WPL_ERROR_ARGUMENT, "'data' is NULL");
+    /* That error is cleared, so it is not taken for the cause of the next NULL. */
+    assert_fails(wpl_fill(stream, NULL, 0, 4, 0), WPL_ERROR_ARGUMENT, "'buffer' is NULL");
     assert_fails(wpl_read(stream, words, 0, bytes, WPL_WHOLE), WPL_ERROR_ARGUMENT, "give the size");
     assert_fails(wpl_copy(stream, words, 4, words, 0, 8), WPL_ERROR_ARGUMENT,
                  "ranges of cells overlap");
