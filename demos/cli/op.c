@@ -88,6 +88,11 @@ array_dtype op_device_dtype(array_dtype dtype) {
     return info->kind == 'f' ? ARRAY_F32 : info->kind == 'i' ? ARRAY_I32 : ARRAY_U32;
 }
 
+bool op_lacks_f64(const op_call *call) {
+    const wpl_device_info *info = call->legacy ? NULL : wpl_device_get_info(cli_device());
+    return info && !info->has[WPL_FEATURE_F64];
+}
+
 int op_require_real(const op_call *call, size_t input) {
     const array_dtype_info *info = array_dtype_get_info(call->inputs[input].type.dtype);
     if (info->kind != 'c' && info->kind != 'V') return CLI_OK;

@@ -13,6 +13,7 @@ typedef struct op_call {
     const char *paths[OP_MAX_INPUTS];
     array inputs[OP_MAX_INPUTS]; /* an operation may change or take them */
     array output;
+    bool legacy; /* the back end */
 
     /* A histogram's bins, as `prepare` finds them. `high` is 0 with `low` for integer counts. */
     uint32_t bins;
@@ -61,6 +62,9 @@ int op_convert(array *values, array_dtype dtype, bool *changed);
 
 /* The narrowest type of 32 or 64 bits that holds every value of a real type. */
 array_dtype op_device_dtype(array_dtype dtype);
+
+/* Whether the Vulkan back end is to run on a device without f64. */
+bool op_lacks_f64(const op_call *call);
 
 /* Fails, naming the file, for complex numbers and records. */
 int op_require_real(const op_call *call, size_t input);

@@ -33,6 +33,12 @@ class OpFft(ProgramTest):
                       env={"WARPLINE_LIMITS": "minimum"})
         self.assertFalse(os.path.exists("z.npy"))
 
+    def test_takes_small_integers_as_floats_without_f64(self):
+        np.save("x.npy", np.uint8([255, 1]))
+        self.warpline("op", "fft", "x.npy", "-o", "y.npy", says="computed in complex64",
+                      env={"WARPLINE_LIMITS": "minimum"})
+        self.assertEqual((np.load("y.npy").dtype, list(np.load("y.npy"))), (np.complex64, [256, 254]))
+
     def test_refuses_what_has_no_transform(self):
         for x, says in (np.zeros((3, 0)), "(3, 0)"), (np.zeros(2, "f4,f4"), "records"):
             np.save("x.npy", x)

@@ -70,6 +70,15 @@ class Systems(ProgramTest):
         np.save("b.npy", np.ones(24000))
         self.warpline("op", "solve", "a.mtx", "b.npy", "-o", "x.npy", status=1, says="too large to factor")
 
+    def test_without_f64_only_doubles_are_refused(self):
+        pathlib.Path("a.mtx").write_text("%%MatrixMarket matrix array real general\n2 2\n2\n-1\n-1\n3\n")
+        words, minimum = ("op", "solve", "a.mtx", "b.npy", "-o", "x.npy"), {"WARPLINE_LIMITS": "minimum"}
+        np.save("b.npy", np.float64([0, 5]))
+        self.warpline(*words, env=minimum, status=1, says="--precision f32")
+        np.save("b.npy", np.float32([0, 5]))
+        self.warpline(*words, env=minimum, says="computed in float32")
+        np.testing.assert_allclose(np.load("x.npy"), [1, 2], rtol=1e-5)
+
     def test_both_read_matrix_market(self):
         pathlib.Path("A.MTX").write_text("%%MatrixMarket matrix coordinate real symmetric\n2 2 3\n1 1 2\n2 1 -1\n2 2 3\n")
         pathlib.Path("b.mtx").write_text("%%MatrixMarket matrix array integer general\n2 1\n0\n5\n")

@@ -65,7 +65,7 @@ static int load_inputs(const op_definition *op, op_call *call) {
 }
 
 static int compute(const op_definition *op, op_call *call) {
-    if (backend && strcmp(backend, "legacy") == 0) return op_run_legacy(call);
+    if (call->legacy) return op_run_legacy(call);
     call->device = cli_device();
     if (!call->device) return cli_fail_engine();
     call->stream = wpl_device_stream(call->device);
@@ -108,7 +108,9 @@ static int run_op(const char **operands, size_t count) {
                          input_count(op) == 1 ? "one input" : "two inputs", op->name, op->inputs);
     if (check_options(op) != CLI_OK) return CLI_USAGE;
 
-    op_call call = {.name = op->name, .paths = {operands[1], count > 2 ? operands[2] : NULL}};
+    op_call call = {.name = op->name,
+                    .paths = {operands[1], count > 2 ? operands[2] : NULL},
+                    .legacy = backend && strcmp(backend, "legacy") == 0};
     const int status = perform(op, &call);
     for (size_t i = 0; i < OP_MAX_INPUTS; i++) array_free(&call.inputs[i]);
     array_free(&call.output);

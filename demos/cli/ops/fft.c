@@ -4,6 +4,15 @@
 #include <warpline/ops.h>
 
 /* As in NumPy, narrow floats stay in single precision, and integers go to double. */
+static array_dtype complex_dtype(const op_call *call) {
+    const array_type *given = &call->inputs[0].type;
+    if (given->dtype == ARRAY_F32 || given->dtype == ARRAY_F16) return ARRAY_C64;
+    const bool floats_hold_it = given->size < sizeof(float);
+    if (!floats_hold_it || !op_lacks_f64(call)) return ARRAY_C128;
+    cli_note("the device has no f64, so this is computed in complex64");
+    return ARRAY_C64;
+}
+
 static int make_complex(op_call *call) {
     array *x = &call->inputs[0];
     const array_dtype dtype = x->type.dtype;
@@ -13,7 +22,7 @@ static int make_complex(op_call *call) {
                         array_shape_text(&x->shape).text);
     if (dtype == ARRAY_C64 || dtype == ARRAY_C128) return CLI_OK;
 
-    const array_dtype wide = dtype == ARRAY_F32 || dtype == ARRAY_F16 ? ARRAY_C64 : ARRAY_C128;
+    const array_dtype wide = complex_dtype(call);
     const array_dtype part = array_dtype_get_info(wide)->part;
     array widened;
     if (array_create(&widened, array_type_of(wide), &x->shape) != WPL_OK) return cli_fail_engine();
