@@ -187,16 +187,38 @@ TEST(transforms_every_axis) {
     check_everywhere((wpl_fft_desc){.shape = {4, 12}, .real = true});
 }
 
+/* The height is the first power of two of which shared memory does not hold four columns. */
+TEST(folds_long_columns_into_the_rows) {
+    uint64_t height = 1;
+    while (4 * height * sizeof(float) < gpu_info->limits.shared_memory) height *= 2;
+    wpl_fft_desc desc = {.shape = {height, 2}, .batch = 2};
+    check_everywhere(desc);
+
+    desc.input = device_array(NULL, height * 8 * sizeof(float));
+    download(desc.input);
+    const uint64_t before = wpl_device_get_stats(gpu).launches;
+    wpl_fft(stream, &desc);
+    assert_ok(wpl_wait(stream));
+    assert_int_equal(wpl_device_get_stats(gpu).launches - before, 2);
+}
+
 TEST(transforms_in_double_precision) {
     if (!gpu_info->has[WPL_FEATURE_F64]) skip();
     check_everywhere((wpl_fft_desc){.shape = {11}, .type = WPL_F64});
 }
 
+static void check_tuned(const char *knob, uint32_t value, uint32_t otherwise, wpl_fft_desc desc) {
+    assert_ok(wpl_set_tuned(gpu, knob, value));
+    check((trial){desc, .in_place = true});
+    assert_ok(wpl_set_tuned(gpu, knob, otherwise));
+}
+
 TEST(takes_a_batch_in_chunks) {
-    const uint32_t unset = 0, usual = wpl_tuned(gpu, "fft_chunk", unset);
-    assert_ok(wpl_set_tuned(gpu, "fft_chunk", 1));
-    check((trial){{.shape = {4, 4, 6}, .batch = 1500}, .in_place = false});
-    assert_ok(wpl_set_tuned(gpu, "fft_chunk", usual == unset ? 64 : usual));
+    check_tuned("fft_chunk", 1, 64, (wpl_fft_desc){.shape = {4, 4, 6}, .batch = 1500});
+}
+
+TEST(walks_workgroups_through_many_lines) {
+    check_tuned("fft_walk_size", 0, 128, (wpl_fft_desc){.shape = {16}, .batch = 9001});
 }
 
 /* Runs the part "K/N" of a list that WARPLINE_TEST_SHARE names, or all. */
@@ -273,8 +295,8 @@ TEST(refuses_misuse) {
 
 GPU_MAIN(GPU_TEST(transforms_lines_by_each_method), GPU_TEST(transforms_long_signals_in_passes),
          GPU_TEST(transforms_real_signals), GPU_TEST(transforms_every_axis),
-         GPU_TEST(transforms_in_double_precision),
+         GPU_TEST(folds_long_columns_into_the_rows), GPU_TEST(transforms_in_double_precision),
          GPU_TEST(reads_a_real_signal_that_starts_between_points),
          GPU_TEST(thoroughly_transforms_awkward_shapes),
          GPU_TEST(thoroughly_transforms_random_shapes), GPU_TEST(takes_a_batch_in_chunks),
-         GPU_TEST(refuses_misuse))
+         GPU_TEST(walks_workgroups_through_many_lines), GPU_TEST(refuses_misuse))

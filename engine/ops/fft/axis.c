@@ -51,13 +51,13 @@ static void run_passes(fft_job *job, fft_axis axis, const fft_plan *plan, const 
 /* The filter's spectrum in `size` points, and then the chirp's conjugate in `length`. */
 static wpl_buffer *make_factors(fft_job *job, uint32_t length, uint32_t size) {
     wpl_buffer *factors = reserve(job, FFT_CHIRP, (uint64_t)size + length);
-    const fft_line no_line = {0};
+    uint32_t roots[2][2];
+    wpl_buffer *table = wpl_fft_table(job, &(fft_line){0}, (uint32_t[]){2 * length, 0}, roots);
     const wpl_kernel_desc desc = {.embedded = job->type == WPL_F64 ? &fft_chirp_f64_kernel
                                                                    : &fft_chirp_f32_kernel};
     WPL_LAUNCH(job->stream, wpl_kernel_shared(job->device, &desc), wpl_threads(size / 2 + 1),
-               wpl_buf("table", wpl_fft_table(job, &no_line, 2 * length)),
-               wpl_buf("factors", factors), wpl_u32("points", length), wpl_u32("size", size),
-               wpl_u32("root_shift", wpl_fft_root_shift(2 * length)));
+               wpl_buf("table", table), wpl_buf("factors", factors), wpl_u32("points", length),
+               wpl_u32("size", size), wpl_values("roots", WPL_U32, roots[0], 2));
 
     const fft_axis axis = {size, 1, 1};
     fft_side filter = packed(factors, axis);

@@ -58,7 +58,8 @@ static wpl_result check_buffer(const fft_job *job, const fft_problem *p, const c
                                const wpl_buffer *buffer, uint64_t size, bool is_real) {
     const uint32_t element = job->point_size / (is_real ? 2 : 1);
     const uint64_t count = size / element;
-    const uint64_t total = p->batch > UINT64_MAX / count ? UINT64_MAX : p->batch * count;
+    const uint64_t total =
+        count > UINT64_MAX / WPL_MAX(p->batch, 1) ? UINT64_MAX : p->batch * count;
     WPL_TRY(wpl_require(job->stream, name, buffer, total, element));
     if (wpl_window_lead(buffer, 0) % element == 0) return WPL_OK;
     return wpl_stream_fail(job->stream, WPL_ERROR_ARGUMENT,
@@ -118,15 +119,19 @@ static void transform_rows(fft_job *job, const fft_problem *p, uint32_t arrays, 
     wpl_fft_axis(job, axis, &from, &to);
 }
 
-/* Transforms all axes but the last, and returns where the result is: `to`, if there was any. */
+/* Transforms all axes but the last, and returns where the result is: `to`, if there was any.
+ * A folded axis is left with `fold` interleaved transforms, each shorter by as much. */
 static fft_side transform_columns(fft_job *job, const fft_problem *p, uint32_t arrays,
-                                  const fft_side *from, const fft_side *to) {
+                                  const fft_side *from, const fft_side *to, uint32_t fold) {
     fft_axis axis = {1, p->width, p->rows * arrays};
     const fft_side *result = from;
     for (uint32_t index = p->rank - 1; index-- > 0;) {
         axis.columns *= axis.length;
         axis.length = (uint32_t)p->desc->shape[index];
         axis.blocks /= axis.length;
+        axis.length /= fold;
+        axis.columns *= fold;
+        fold = 1;
         if (axis.length == 1) continue;
         fft_side source = *result, target = *to;
         source.length = target.length = axis.length;
@@ -137,23 +142,46 @@ static fft_side transform_columns(fft_job *job, const fft_problem *p, uint32_t a
     return *result;
 }
 
+static bool takes_one_pass(const fft_job *job, fft_axis axis) {
+    fft_plan plan;
+    return wpl_fft_plan(job, axis, &plan) && plan.count == 1;
+}
+
+/* The share of the columns' work that the rows' pass must take on to save them a pass, or 1. */
+static uint32_t choose_fold(const fft_job *job, const fft_problem *p, uint32_t arrays) {
+    if (p->rank == 1 || p->desc->real) return 1;
+    const uint32_t height = (uint32_t)p->desc->shape[p->rank - 2], rows = p->rows * arrays;
+    for (uint32_t fold = 1; fold <= wpl_knob_value(job->device, KNOB_fft_fold); fold++) {
+        const fft_axis columns = {height / fold, p->width * fold, rows / height};
+        if (height % fold == 0 && takes_one_pass(job, columns))
+            return fold > 1 && takes_one_pass(job, (fft_axis){p->length, 1, rows}) ? fold : 1;
+    }
+    return 1;
+}
+
+static fft_side scratch_spectrum(fft_job *job, const fft_problem *p, uint32_t arrays) {
+    const fft_axis rows = {p->width, 1, p->rows * arrays};
+    return side_of(p, wpl_fft_scratch(job, FFT_SPECTRUM, rows).buffer, 0);
+}
+
 static void transform_chunk(fft_job *job, const fft_problem *p, uint64_t first, uint32_t arrays) {
-    const fft_side input = side_of(p, p->input, first * p->input_size);
-    const fft_side output = side_of(p, p->output, first * p->output_size);
-    fft_side scaled = output;
-    scaled.scale = p->scale;
+    fft_side input = side_of(p, p->input, first * p->input_size);
+    fft_side output = side_of(p, p->output, first * p->output_size);
+    const bool in_place = p->input == p->output;
     if (p->desc->real && p->desc->inverse) {
         /* Rows come last, and until then only scratch memory has room, if the input is to stay. */
-        fft_side middle = input;
-        if (p->input != p->output && p->rows > 1) {
-            const fft_axis rows = {p->width, 1, p->rows * arrays};
-            middle = side_of(p, wpl_fft_scratch(job, FFT_SPECTRUM, rows).buffer, 0);
-        }
-        transform_rows(job, p, arrays, transform_columns(job, p, arrays, &input, &middle), scaled);
-    } else {
-        transform_rows(job, p, arrays, input, scaled);
-        transform_columns(job, p, arrays, &output, &output);
+        const fft_side middle = in_place || p->rows == 1 ? input : scratch_spectrum(job, p, arrays);
+        output.scale = p->scale;
+        transform_rows(job, p, arrays, transform_columns(job, p, arrays, &input, &middle, 1),
+                       output);
+        return;
     }
+    input.fold = choose_fold(job, p, arrays);
+    input.rows = input.fold > 1 ? (uint32_t)p->desc->shape[p->rank - 2] : 0;
+    fft_side middle = in_place && input.fold > 1 ? scratch_spectrum(job, p, arrays) : output;
+    middle.scale = p->scale;
+    transform_rows(job, p, arrays, input, middle);
+    transform_columns(job, p, arrays, &middle, &output, input.fold);
 }
 
 /* Leaves room in a binding for scratch memory, which padding makes larger than the arrays. */
@@ -161,7 +189,7 @@ static uint64_t chunk_size(const fft_job *job, const fft_problem *p) {
     const uint64_t range = wpl_device_get_info(job->device)->limits.storage_range;
     const uint64_t wanted = wpl_knob_value(job->device, KNOB_fft_chunk) * WPL_MIB;
     const uint64_t size = WPL_MAX(p->input_size, p->output_size);
-    return WPL_MAX(WPL_MIN(wanted, range / MAX_GROWTH) / size, 1);
+    return WPL_MAX(WPL_MIN(wanted, range / MAX_GROWTH) / WPL_MAX(size, 1), 1);
 }
 
 static wpl_result run(wpl_stream *stream, const wpl_fft_desc *desc) {

@@ -53,6 +53,9 @@ typedef struct fft_side {
     /* Points are divided by these as they are read, or multiplied as they are written. */
     wpl_buffer *factors;
     uint32_t first_factor;
+    /* Of an input: its arrays have `rows` signals, and get a first pass of radix `fold` across
+     * them. */
+    uint32_t fold, rows;
 } fft_side;
 
 typedef enum fft_scratch_use {
@@ -75,9 +78,6 @@ typedef struct fft_job {
 
 /* plan.c */
 
-/* In descending order, with repeats. Returns how many. */
-uint32_t wpl_fft_primes(uint32_t number, uint32_t primes[FFT_MAX_PRIMES]);
-
 /* The size of Bluestein's convolution for this length. */
 uint32_t wpl_fft_padded_size(uint32_t length);
 
@@ -88,11 +88,10 @@ bool wpl_fft_plan(const fft_job *job, fft_axis axis, fft_plan *plan);
 
 wpl_buffer *wpl_fft_short_roots(const fft_job *job);
 
-/* The constants of `line`, followed by the roots of unity of order `order`, which may be 0. */
-wpl_buffer *wpl_fft_table(const fft_job *job, const fft_line *line, uint32_t order);
-
-/* Those roots come in two tables, of which the first has two to this power entries. */
-uint32_t wpl_fft_root_shift(uint32_t order);
+/* The constants of `line`, and the roots of unity of two orders, each of which may be 0.
+ * `roots` gets what long_root() in roots.glsl needs to find each. */
+wpl_buffer *wpl_fft_table(const fft_job *job, const fft_line *line, const uint32_t orders[2],
+                          uint32_t roots[2][2]);
 
 /* pass.c */
 

@@ -13,8 +13,8 @@ enum {
 /* What one pass may use. */
 typedef struct budget {
     uint32_t point_size, radix, prime, points;
-    uint32_t threads, wanted_threads, shared, whole_shared, compute_units;
-    uint32_t wanted_lines, least_lines;
+    uint32_t threads, wanted_threads, shared, whole_shared, compute_units, subgroup;
+    uint32_t wanted_lines, long_lines, least_lines;
     bool strided;
 } budget;
 
@@ -36,14 +36,18 @@ static budget make_budget(const fft_job *job, fft_axis axis, bool strided) {
                     .threads = WPL_MIN(info->limits.group_invocations, info->limits.group_size[0]),
                     .wanted_threads = wpl_knob_value(device, KNOB_fft_group),
                     .shared = shared,
-                    .whole_shared = WPL_MIN(wpl_knob_value(device, KNOB_fft_shared) * 1024, shared),
+                    .whole_shared =
+                        WPL_MIN(wpl_knob_value(device, KNOB_fft_shared) * 1024 * size / 8, shared),
                     .compute_units = info->compute_units,
+                    .subgroup = WPL_MAX(info->subgroup_size, 1),
                     .wanted_lines = WPL_MAX(WPL_MAX(width, least_width) / size, 1),
+                    .long_lines = wpl_knob_value(device, KNOB_fft_long_width) / size,
                     .least_lines = WPL_MAX(least_width / size, 1),
                     .strided = strided};
 }
 
-uint32_t wpl_fft_primes(uint32_t number, uint32_t primes[FFT_MAX_PRIMES]) {
+/* In descending order, with repeats. Returns how many. */
+static uint32_t prime_factors(uint32_t number, uint32_t primes[FFT_MAX_PRIMES]) {
     uint32_t count = 0;
     for (uint32_t prime = 2; number > 1; prime++) {
         if (prime > number / prime) prime = number;
@@ -57,7 +61,7 @@ uint32_t wpl_fft_primes(uint32_t number, uint32_t primes[FFT_MAX_PRIMES]) {
 
 static uint32_t largest_prime(uint32_t number) {
     uint32_t primes[FFT_MAX_PRIMES];
-    return wpl_fft_primes(number, primes) ? primes[0] : 1;
+    return prime_factors(number, primes) ? primes[0] : 1;
 }
 
 uint32_t wpl_fft_padded_size(uint32_t length) {
@@ -74,19 +78,22 @@ typedef struct search {
 } search;
 
 /* Each stage costs a slot for every point, and for every thread's idle one. Few threads cost too:
- * they hide less latency, and on a contiguous line they read scattered pieces. */
+ * they hide less latency, and on a contiguous line they read scattered pieces. A convolution is
+ * bound by arithmetic, so there whole subgroups count for more than spare registers. */
 static void weigh(search *s, fft_line line) {
     const budget *b = s->budget;
+    const bool convolves = line.method != FFT_DIRECT && !b->strided && line.threads > b->subgroup;
+    const uint64_t threads = wpl_align_up(line.threads, convolves ? b->subgroup : 1);
     uint64_t cost = (b->strided ? 1 : 4) * line.size / line.threads;
     line.points = 0;
     for (uint32_t stage = 0; stage < line.stages; stage++) {
         const uint32_t radix = line.radices[stage];
         const uint32_t slots = (uint32_t)wpl_divide_up(line.size / radix, line.threads) * radix;
         line.points = WPL_MAX(line.points, slots);
-        cost += (uint64_t)slots * line.threads;
+        cost += slots * threads;
     }
-    if (line.points > b->radix)
-        cost += (uint64_t)line.size * (line.points - b->radix) / b->radix * 2;
+    const uint32_t load = convolves ? WPL_MAX(line.radices[0], line.points * 2 / 3) : line.points;
+    if (load > b->radix) cost += 2 * (uint64_t)line.size * (load - b->radix) / b->radix;
     if (line.points > b->points || line.threads * b->least_lines > b->threads) return;
     if (cost >= s->best_cost) return;
     s->best = line;
@@ -164,7 +171,11 @@ static bool plan_pass(const budget *b, fft_axis axis, uint32_t length, fft_group
     while (group->lines * b->point_size > SECTOR && group->lines > b->least_lines &&
            line_count < group->lines * b->compute_units)
         group->lines /= 2;
-    while (2 * group->lines * group->line.threads <= b->wanted_threads) group->lines *= 2;
+    while (group->lines > WPL_MAX(b->long_lines, b->least_lines) &&
+           group->lines * group->line.size * b->point_size > b->whole_shared)
+        group->lines /= 2;
+    const uint32_t threads = b->wanted_threads / (group->line.method == FFT_DIRECT ? 1 : 2);
+    while (2 * group->lines * group->line.threads <= threads) group->lines *= 2;
     for (; group->lines >= b->least_lines; group->lines /= 2)
         if (fits(b, group)) return true;
     return false;
@@ -175,7 +186,7 @@ static bool plan_pass(const budget *b, fft_axis axis, uint32_t length, fft_group
 static bool plan_passes(const budget *b, fft_axis axis, uint32_t count, fft_plan *plan) {
     uint32_t primes[FFT_MAX_PRIMES], lengths[FFT_MAX_PASSES];
     uint64_t weights[FFT_MAX_PASSES];
-    const uint32_t prime_count = wpl_fft_primes(axis.length, primes);
+    const uint32_t prime_count = prime_factors(axis.length, primes);
     if (count > WPL_MAX(prime_count, 1)) return false;
     for (uint32_t pass = 0; pass < count; pass++) weights[pass] = lengths[pass] = 1;
     for (uint32_t i = 0; i < prime_count; i++) {

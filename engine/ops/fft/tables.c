@@ -2,7 +2,7 @@
  *
  * A line's table has parts of `size` complex numbers each: its twiddle factors; for a convolution,
  * also those of the way back, the filter's spectrum, and the chirp or the order of the points.
- * The two tables of long roots follow. */
+ * The long roots follow. */
 #include "fft.h"
 
 #include <math.h>
@@ -16,7 +16,7 @@ typedef struct point {
 
 typedef struct table_key {
     fft_line line;
-    uint32_t order, point_size;
+    uint32_t orders[2], point_size;
 } table_key;
 
 /* exp(-2 pi i exponent / order). Whole quarter turns are taken out first, exactly. */
@@ -134,14 +134,14 @@ static void fill_convolution(point *table, const fft_line *line) {
     fill_twiddles(table + size, line, true);
 }
 
-uint32_t wpl_fft_root_shift(uint32_t order) {
+static uint32_t root_shift(uint32_t order) {
     uint32_t shift = 0;
     while (order >> shift >> shift >= 4) shift++;
     return shift;
 }
 
 static void fill_long_roots(point *roots, uint32_t order) {
-    const uint32_t fine = 1U << wpl_fft_root_shift(order);
+    const uint32_t fine = 1U << root_shift(order);
     for (uint32_t i = 0; i < fine; i++) {
         const double half_sine = root(i, 2 * (uint64_t)order).im; /* cos - 1 would cancel */
         roots[i] = (point){-2 * half_sine * half_sine, root(i, order).im};
@@ -149,8 +149,14 @@ static void fill_long_roots(point *roots, uint32_t order) {
     for (uint32_t i = 0; i <= order / fine; i++) roots[fine + i] = root(i * fine, order);
 }
 
-static size_t line_entries(const fft_line *line) {
-    return (size_t)line->size * (line->method == FFT_DIRECT ? 1 : 4);
+/* Where the long roots of `orders[which]` start. After both, the table ends. */
+static uint32_t roots_start(const table_key *key, uint32_t which) {
+    uint32_t start = key->line.size * (key->line.method == FFT_DIRECT ? 1 : 4);
+    for (uint32_t i = 0; i < which; i++) {
+        const uint32_t order = key->orders[i], fine = 1U << root_shift(order);
+        if (order) start += fine + order / fine + 1;
+    }
+    return start;
 }
 
 static wpl_result fill_table(void *data, uint64_t size, const void *untyped_key) {
@@ -160,15 +166,20 @@ static wpl_result fill_table(void *data, uint64_t size, const void *untyped_key)
     if (!table) return wpl_fail(WPL_ERROR_MEMORY, "out of host memory for a table");
     if (key->line.method != FFT_DIRECT) fill_convolution(table, &key->line);
     fill_twiddles(table, &key->line, false);
-    if (key->order) fill_long_roots(table + line_entries(&key->line), key->order);
+    for (uint32_t i = 0; i < 2; i++)
+        if (key->orders[i]) fill_long_roots(table + roots_start(key, i), key->orders[i]);
     store(data, key->point_size, key->point_size, table, count);
     free(table);
     return WPL_OK;
 }
 
-wpl_buffer *wpl_fft_table(const fft_job *job, const fft_line *line, uint32_t order) {
-    const table_key key = {*line, order, job->point_size};
-    const uint32_t fine = 1U << wpl_fft_root_shift(order);
-    const size_t count = line_entries(line) + (order ? fine + order / fine + 1 : 0);
-    return wpl_table(job->stream, count * job->point_size, fill_table, &key, sizeof key);
+wpl_buffer *wpl_fft_table(const fft_job *job, const fft_line *line, const uint32_t orders[2],
+                          uint32_t roots[2][2]) {
+    const table_key key = {*line, {orders[0], orders[1]}, job->point_size};
+    for (uint32_t i = 0; i < 2; i++) {
+        roots[i][0] = roots_start(&key, i);
+        roots[i][1] = root_shift(orders[i]);
+    }
+    const uint64_t size = (uint64_t)roots_start(&key, 2) * job->point_size;
+    return wpl_table(job->stream, size, fill_table, &key, sizeof key);
 }

@@ -1,47 +1,62 @@
 // Where a line lies in memory, and how its points are read and written.
 
-// A line holds points first, first + step, ... of one signal, and those of the signal's spectrum
-// so far. Point n of a signal is at origin + n * stride.
+// A line holds points first, first + step, ... of one signal, whose point n is at
+// origin + n * stride.
 struct Line {
     uint origin, stride, first, step;
-    uint phase; // the frequency, within the transforms of earlier passes, that this line continues
+    uint lag; // its point n is turned by n * lag roots: on the way out, or in where rows are folded
 };
 
-uint line_number(Stage stage) { return wpl_group_index() * LINES + stage.line; }
+uint first_line; // of those that the workgroup is working on
+
+uint line_number(Stage stage) { return first_line + stage.line; }
 
 // Lines are numbered by column, then by their place in the signal, then by block of signals.
 Line locate(uint number, uint offset, uint pitch) {
-    const uint row = number / columns, place = row % lines_per_signal;
-    const uint origin = offset + number % columns + row / lines_per_signal * pitch;
-    return Line(origin, columns, place, lines_per_signal, place % done);
+    const uint stride = STRIDED ? columns : 1, step = FIRST && LAST ? 1 : lines_per_signal;
+    const uint row = number / stride;
+    return Line(offset + number % stride + row / step * pitch, stride, row % step, step, 0);
 }
 
-Line input_line(Stage stage) {
-    const uint number = min(line_number(stage), line_count - 1);
-    if (!INPUT_ACROSS) return Line(input_offset + number * input_pitch, 1, 0, 1, 0);
-    return locate(number, input_offset, input_pitch);
+Line input_line(uint number) {
+    number = min(number, line_count - 1);
+    if (FOLD == 1) return locate(number, input_offset, input_pitch);
+    const uint row = number % folded_rows;
+    return Line(input_offset + (number - row + row / FOLD) * input_pitch, 1, 0, 1, row);
 }
 
 Line output_line(Stage stage) {
-    const uint number = line_number(stage);
-    if (!INPUT_ACROSS) return Line(output_offset + number * output_pitch, 1, 0, 1, 0);
-    Line line = locate(number, output_offset, output_pitch);
-    line.first = (line.first - line.phase) * LENGTH + line.phase;
-    line.step = OUTPUT_ACROSS ? done : 1;
-    if (!OUTPUT_ACROSS) line.stride = 1;
+    Line line = locate(line_number(stage), output_offset, output_pitch);
+    line.step = FIRST ? 1 : done;
+    line.lag = LAST ? 0 : line.first / line.step;
+    line.first += line.lag * line.step * (LENGTH - 1);
     return line;
 }
 
 // An even real signal is transformed as a complex one of half its length. This turns points n and
 // -n of that one's spectrum into twice point n of the real signal's, and, conjugated, back again.
 complex untangle(complex point, complex opposite, uint n) {
-    const complex odd = times(point - conjugate(opposite), long_root(LONG_ROOTS, n));
+    const complex odd = times(point - conjugate(opposite), long_root(tangle_roots, n));
     return point + conjugate(opposite) + times_minus_i(odd);
+}
+
+// A pass over rows can also be the first over columns, if that has a radix as small as FOLD: each
+// line reads all the rows of its butterfly, mostly from the cache, and keeps one result.
+complex fold(uint address, uint row) {
+    const uint part = folded_rows / FOLD;
+    complex sum = complex(0);
+    [[unroll]] for (uint m = 0; m < FOLD; m++) {
+        const uint exponent = row % FOLD * (row / FOLD + m * part) % folded_rows;
+        const complex term = complex_input[address + m * part * input_pitch];
+        sum += times(term * complex(1, scales[2]), long_root(pass_roots, exponent));
+    }
+    return sum;
 }
 
 complex fetch(Line line, uint n) {
     const uint address = line.origin + n * line.stride;
     if (INPUT_FORM == REAL) return complex(real_input[address], 0);
+    if (FOLD > 1) return fold(address, line.lag);
     return complex_input[address] * complex(1, scales[2]);
 }
 
@@ -71,42 +86,41 @@ void write_point(Line line, uint index, complex value) {
     if (OUTPUT_FORM != REAL) complex_output[address] = value * complex(scales[0], scales[1]);
 }
 
-// The twiddle factor between this pass and those before it, made of two as in twiddle().
+// The twiddle factor between this pass and the next, made of two as in twiddle().
 complex pass_twiddle(Line line, Stage stage, uint slot) {
     const uint low = slot % stage.radix % TWIDDLE_RUN, high = slot % stage.radix - low;
-    const uint index = min(SKIPPED + point_in(stage, slot - high), LENGTH - 1);
-    const complex root = long_root(LONG_ROOTS, line.phase * index);
+    const uint index = SKIPPED + point_in(stage, slot - high);
+    const complex root = long_root(pass_roots, line.lag * min(index, LENGTH - 1));
     if (high == 0) return root;
-    return times(root, long_root(LONG_ROOTS, line.phase * min(high * spacing(stage), LENGTH - 1)));
+    return times(root, long_root(pass_roots, line.lag * min(high * spacing(stage), LENGTH - 1)));
 }
 
 // Whether any thread has a point of the line in this slot, and not just Bluestein's padding.
 bool is_used(Stage stage, uint slot) { return slot % stage.radix * spacing(stage) < LENGTH; }
 
-void load(Stage stage) {
-    const Line line = input_line(stage);
-    [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-        const uint index = SKIPPED + point_in(stage, slot);
-        points[slot] = complex(0);
-        if (is_used(stage, slot) && (METHOD != BLUESTEIN || index < LENGTH))
-            points[slot] = read_point(line, index);
-    }
-    if (!FOLLOWS) return;
-    [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-        if (is_used(stage, slot))
-            points[slot] = times(points[slot], pass_twiddle(line, stage, slot));
-    }
+bool is_in_line(Stage stage, uint slot) {
+    return METHOD != BLUESTEIN || (is_used(stage, slot) && point_in(stage, slot) < LENGTH);
 }
 
-void store(Stage stage) {
-    if (line_number(stage) >= line_count) return;
-    const Line line = output_line(stage);
-    [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-        const uint index = SKIPPED + point_in(stage, slot);
-        if (is_busy(stage, slot / stage.radix) && is_used(stage, slot) &&
-            (METHOD != BLUESTEIN || index < LENGTH))
-            write_point(line, index, points[slot]);
-    }
+// The next lines' points, which arrive while a walking workgroup transforms the present ones.
+stored ahead[POINTS];
+
+void load_ahead(Line line, Stage stage, uint slot) {
+    const uint n = line.first + point_in(stage, slot) * line.step;
+    ahead[slot] = stow(complex_input[line.origin + n * line.stride]);
+}
+
+void load(Line line, Stage stage, uint slot) {
+    if (WALKS) set_point(slot, unstow(ahead[slot]) * complex(1, scales[2]));
+    if (!WALKS)
+        set_point(slot, is_in_line(stage, slot) ? read_point(line, SKIPPED + point_in(stage, slot))
+                                                : complex(0));
+}
+
+void store(Line line, Stage stage, uint slot) {
+    if (is_busy(stage, slot / stage.radix) && is_in_line(stage, slot))
+        write_point(line, SKIPPED + point_in(stage, slot),
+                    LAST ? point(slot) : times(point(slot), pass_twiddle(line, stage, slot)));
 }
 
 // For a point that has no slot. The line's first thread has what it takes.

@@ -17,62 +17,59 @@ complex rotated(complex value, uint exponent, uint order) {
     return times(value, short_root(exponent, order));
 }
 
-complex terms[POINTS];
+// These transform the spares first, first + step, ... into the points start, start + span, ...
 
-void dft_2() {
-    const complex difference = terms[0] - terms[1];
-    terms[0] += terms[1];
-    terms[1] = difference;
+void dft_2(uint first, uint step, uint start, uint span) {
+    set_point(start, spare(first) + spare(first + step));
+    set_point(start + span, spare(first) - spare(first + step));
 }
 
-void dft_4() {
-    const complex a = terms[0], b = terms[1], c = terms[2], d = terms[3];
-    const complex odd = times_minus_i(b - d);
-    terms[0] = (a + c) + (b + d);
-    terms[1] = (a - c) + odd;
-    terms[2] = (a + c) - (b + d);
-    terms[3] = (a - c) - odd;
+void dft_4(uint first, uint step, uint start, uint span) {
+    const complex a = spare(first), b = spare(first + step);
+    const complex c = spare(first + 2 * step), d = spare(first + 3 * step);
+    set_point(start, (a + c) + (b + d));
+    set_point(start + span, (a - c) + times_minus_i(b - d));
+    set_point(start + 2 * span, (a + c) - (b + d));
+    set_point(start + 3 * span, (a - c) - times_minus_i(b - d));
 }
 
 // Terms n and -n share their cosines and sines, and so do results k and -k.
-void dft_odd(uint size) {
-    complex sums[POINTS], differences[POINTS];
-    const complex first = terms[0];
-    [[unroll]] for (uint n = 1; n <= size / 2; n++) {
-        sums[n] = terms[n] + terms[size - n];
-        differences[n] = times_minus_i(terms[size - n] - terms[n]);
-        terms[0] += sums[n];
+void dft_odd(uint first, uint step, uint start, uint span, uint size) {
+    const uint pairs = size / 2;
+    complex total = spare(first);
+    [[unroll]] for (uint n = 1; n <= pairs; n++) {
+        const complex a = spare(first + n * step), b = spare(first + (size - n) * step);
+        set_spare(first + n * step, a + b);
+        set_spare(first + (size - n) * step, times_minus_i(b - a));
+        total += a + b;
     }
-    [[unroll]] for (uint k = 1; k <= size / 2; k++) {
-        complex even = first + sums[1] * short_root(k, size).x;
-        complex odd = differences[1] * short_root(k, size).y;
-        [[unroll]] for (uint n = 2; n <= size / 2; n++) {
-            even += sums[n] * short_root(n * k, size).x;
-            odd += differences[n] * short_root(n * k, size).y;
+    set_point(start, total);
+    [[unroll]] for (uint k = 1; k <= pairs; k++) {
+        complex even = spare(first) + spare(first + step) * short_root(k, size).x;
+        complex odd = spare(first + (size - 1) * step) * short_root(k, size).y;
+        [[unroll]] for (uint n = 2; n <= pairs; n++) {
+            even += spare(first + n * step) * short_root(n * k, size).x;
+            odd += spare(first + (size - n) * step) * short_root(n * k, size).y;
         }
-        terms[k] = even + odd;
-        terms[size - k] = even - odd;
+        set_point(start + k * span, even + odd);
+        set_point(start + (size - k) * span, even - odd);
     }
 }
 
 // Within each butterfly, joins transforms of length `span` into ones `factor` times as long, as a
 // stage does for a line.
 void butterfly_level(uint slots, uint radix, uint span, uint factor) {
-    complex results[POINTS];
-    const uint count = radix / factor;
-    [[unroll]] for (uint i = 0; i < slots / factor; i++) {
-        const uint first = i / count * radix, j = i % count, k = j % span;
-        [[unroll]] for (uint r = 0; r < factor; r++) {
-            terms[r] = rotated(points[first + j + r * count], r * k * (count / span), radix);
-        }
-        if (factor == 2) dft_2();
-        if (factor == 4) dft_4();
-        if (factor % 2 == 1) dft_odd(factor);
-        [[unroll]] for (uint r = 0; r < factor; r++) {
-            results[first + (j - k) * factor + k + r * span] = terms[r];
-        }
+    const uint step = radix / factor, count = slots / factor;
+    EACH_SLOT(slots,
+              set_spare(slot, rotated(point(slot),
+                                      slot % radix / step * (slot % span) * (step / span), radix)));
+    [[unroll]] for (uint i = 0; i < count; i++) {
+        const uint j = i % step, first = i / step * radix + j;
+        const uint start = first + (j - j % span) * (factor - 1);
+        if (factor == 2) dft_2(first, step, start, span);
+        if (factor == 4) dft_4(first, step, start, span);
+        if (factor % 2 == 1) dft_odd(first, step, start, span, factor);
     }
-    [[unroll]] for (uint slot = 0; slot < slots; slot++) { points[slot] = results[slot]; }
 }
 
 uint leading_factor(uint radix) {

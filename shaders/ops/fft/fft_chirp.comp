@@ -12,7 +12,10 @@ layout(local_size_x = 128) in;
 
 layout(binding = 0) restrict readonly buffer Table { complex table[]; };
 layout(binding = 1) restrict writeonly buffer Factors { complex factors[]; };
-layout(push_constant) uniform Chirp { uint points, size, root_shift; };
+layout(push_constant) uniform Chirp {
+    uvec2 roots;
+    uint points, size;
+};
 
 #include "roots.glsl"
 
@@ -31,7 +34,7 @@ void main() {
     if (n > size / 2) return;
     complex value = complex(0);
     if (n < points) {
-        value = conjugate(long_root(0, square_modulo(n, 2 * points)));
+        value = conjugate(long_root(roots, square_modulo(n, 2 * points)));
         factors[size + n] = value;
     }
     factors[n] = value;

@@ -27,26 +27,28 @@ layout(constant_id = 3) const uint RADIX_0 = 1; // of each stage; 1 for those th
 layout(constant_id = 4) const uint RADIX_1 = 1;
 layout(constant_id = 5) const uint RADIX_2 = 1;
 layout(constant_id = 6) const uint RADIX_3 = 1;
-layout(constant_id = 7) const uint POINTS = 4;  // the most that a thread holds; at least 4
+layout(constant_id = 7) const uint POINTS = 1;  // the most that a thread holds
 layout(constant_id = 8) const uint THREADS = 1; // for each line
 layout(constant_id = 9) const uint LINES = 1;   // for each workgroup
 layout(constant_id = 10) const uint PITCH = 1;  // between lines in shared memory
 layout(constant_id = 11) const uint PARTS = 1;
-layout(constant_id = 12) const bool INPUT_ACROSS = false;
-layout(constant_id = 13) const bool OUTPUT_ACROSS = false;
-layout(constant_id = 14) const bool FOLLOWS = false; // an earlier pass over the same signals
+layout(constant_id = 12) const bool STRIDED = false; // signals lie interleaved
+layout(constant_id = 13) const bool FIRST = true;    // of the passes over these signals
+layout(constant_id = 14) const bool LAST = true;
 layout(constant_id = 15) const uint INPUT_FORM = COMPLEX;
 layout(constant_id = 16) const uint OUTPUT_FORM = COMPLEX;
 layout(constant_id = 17) const bool INPUT_FACTORS = false;  // pad with zeros, and divide by factors
 layout(constant_id = 18) const bool OUTPUT_FACTORS = false; // cut short, and multiply by factors
+layout(constant_id = 19) const uint FOLD = 1;
+layout(constant_id = 20) const bool WALKS = false; // through many lines; for plain input only
 
+const bool INPUT_ACROSS = STRIDED || !FIRST || !LAST, OUTPUT_ACROSS = STRIDED || !FIRST;
 const uint SIZE = RADIX_0 * RADIX_1 * RADIX_2 * RADIX_3;
 const uint STAGES = RADIX_3 > 1 ? 4 : RADIX_2 > 1 ? 3 : RADIX_1 > 1 ? 2 : 1;
 const uint SKIPPED = METHOD == RADER ? 1 : 0; // Rader's convolution leaves out point 0
 
 // The parts of `table`, which engine/ops/fft/tables.c describes.
 const uint TWIDDLES = 0, RETURN_TWIDDLES = SIZE, FILTER = 2 * SIZE, CHIRP_OR_ORDER = 3 * SIZE;
-const uint LONG_ROOTS = METHOD == DIRECT ? SIZE : 4 * SIZE;
 
 layout(binding = 0) readonly buffer ComplexInput { complex complex_input[]; };
 layout(binding = 0) readonly buffer RealInput { real real_input[]; };
@@ -62,10 +64,11 @@ layout(push_constant) uniform Pass {
     uint done;    // the length of the transforms that earlier passes have made
     uint input_offset, input_pitch, input_length, input_factors;
     uint output_offset, output_pitch, output_length, output_factors;
-    uint root_shift;
+    uint folded_rows;
+    uvec2 pass_roots, tangle_roots;
 };
 
-complex points[POINTS];
+#include "slots.glsl"
 
 #include "butterfly.glsl"
 #include "roots.glsl"
@@ -73,83 +76,96 @@ complex points[POINTS];
 
 #include "access.glsl"
 
-Stage forward(Stage stage) { return transform(stage, uvec3(RADIX_1, RADIX_2, RADIX_3), TWIDDLES); }
+void filter_point(Stage stage, uint slot) {
+    set_point(slot, conjugate(times(point(slot), table[FILTER + point_in(stage, slot)])));
+}
 
-// Finishes a convolution, and adds `bias` to each result. With the radices in reverse order, the
-// way back starts with the points where they are.
+// Finishes a convolution, adds `bias` to each result and leaves them conjugated. With the radices
+// in reverse order, the way back starts with the points where they are.
 Stage filter_and_return(Stage stage, complex bias) {
-    [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-        points[slot] = conjugate(times(points[slot], table[FILTER + point_in(stage, slot)]));
-    }
-    if (METHOD == RADER && stage.lane == 0) points[0] += conjugate(bias);
+    EACH_SLOT(stage.slots, filter_point(stage, slot));
+    if (METHOD == RADER) set_point(0, point(0) + (stage.lane == 0 ? conjugate(bias) : complex(0)));
     const uvec3 radices = STAGES == 4   ? uvec3(RADIX_2, RADIX_1, RADIX_0)
                           : STAGES == 3 ? uvec3(RADIX_1, RADIX_0, 1)
                                         : uvec3(RADIX_0, 1, 1);
-    stage = transform(stage, radices, RETURN_TWIDDLES);
-    [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-        points[slot] = conjugate(points[slot]);
-    }
-    return stage;
+    return transform(stage, radices, RETURN_TWIDDLES);
 }
 
-// Into the order of the generator's powers, or back out of that of its inverse's.
-void reorder(Stage stage, bool back) {
-    [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-        const uint n = CHIRP_OR_ORDER + point_in(stage, slot);
-        sources[slot] = stage.line * PITCH + uint(back ? table[n].y : table[n].x);
-    }
-    permute(stage);
+// What turns a line into a convolution, and `back` again: Bluestein's chirp, or Rader's order by
+// the powers of a generator.
+void convert_point(Stage stage, bool back, uint slot) {
+    const uint n = CHIRP_OR_ORDER + point_in(stage, slot);
+    if (back) set_point(slot, conjugate(point(slot)));
+    if (METHOD == RADER) sources[slot] = stage.line * PITCH + uint(back ? table[n].y : table[n].x);
+    if (METHOD == BLUESTEIN && is_used(stage, slot)) set_point(slot, times(point(slot), table[n]));
 }
 
-Stage rader(Stage stage) {
-    // Point 0 is read by the thread that will hold the sum of the others.
+void convert(Stage stage, bool back) {
+    EACH_SLOT(stage.slots, convert_point(stage, back, slot));
+    if (METHOD == RADER) permute(stage);
+}
+
+// Rader's point 0 is read by the thread that will hold the sum of the others.
+complex skipped_point() {
     const Stage last = make_stage(1, SIZE, STAGES > 1 ? OUTPUT_ACROSS : INPUT_ACROSS);
-    const complex first = read_point(input_line(last), 0);
-    reorder(stage, false);
-    stage = forward(stage);
-    const complex sum = first + points[0];
-    stage = filter_and_return(stage, first);
-    reorder(stage, true);
-    store_one(stage, 0, sum);
-    return stage;
+    return METHOD == RADER ? read_point(input_line(line_number(last)), 0) : complex(0);
 }
 
-void apply_chirp(Stage stage) {
-    [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-        if (is_used(stage, slot))
-            points[slot] = times(points[slot], table[CHIRP_OR_ORDER + point_in(stage, slot)]);
-    }
+void seek_opposite(Stage stage, uint slot) {
+    const uint n = point_in(stage, slot);
+    set_spare(slot, point(slot));
+    sources[slot] = stage.line * PITCH + (n == 0 ? 0 : SIZE - n);
 }
 
-Stage bluestein(Stage stage) {
-    apply_chirp(stage);
-    stage = filter_and_return(forward(stage), complex(0));
-    apply_chirp(stage);
-    return stage;
+void untangle_point(Stage stage, uint slot) {
+    set_point(slot, untangle(spare(slot), point(slot), point_in(stage, slot)));
 }
 
 void untangle_spectrum(Stage stage) {
-    complex own[POINTS];
-
-    [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-        const uint n = point_in(stage, slot);
-        own[slot] = points[slot];
-        sources[slot] = stage.line * PITCH + (n == 0 ? 0 : SIZE - n);
-    }
+    EACH_SLOT(stage.slots, seek_opposite(stage, slot));
     permute(stage);
-    [[unroll]] for (uint slot = 0; slot < slots(stage); slot++) {
-        points[slot] = untangle(own[slot], points[slot], point_in(stage, slot));
+    EACH_SLOT(stage.slots, untangle_point(stage, slot));
+    store_one(stage, SIZE, complex(2 * (spare(0).x - spare(0).y), 0));
+}
+
+void finish_lines(Stage stage) {
+    shared_in_use = WALKS;
+    const complex skipped = skipped_point();
+    if (METHOD != DIRECT) convert(stage, false);
+    stage = transform(stage, uvec3(RADIX_1, RADIX_2, RADIX_3), TWIDDLES);
+    if (METHOD != DIRECT) {
+        const complex sum = skipped + point(0);
+        stage = filter_and_return(stage, skipped);
+        convert(stage, true);
+        if (METHOD == RADER) store_one(stage, 0, sum);
     }
-    store_one(stage, SIZE, complex(2 * (own[0].x - own[0].y), 0));
+    if (OUTPUT_FORM == TANGLED) untangle_spectrum(stage);
+    const Line target = output_line(stage);
+    if (line_number(stage) < line_count) {
+        EACH_SLOT(stage.slots, store(target, stage, slot));
+    }
+}
+
+// A workgroup so large that it has a multiprocessor to itself must hide memory's latency itself:
+// it WALKS through many lines, and asks for the next ones before it transforms those that it has.
+void load_lines_ahead(Stage stage, uint first) {
+    const Line source = input_line(first + stage.line);
+    if (first < line_count) {
+        EACH_SLOT(stage.slots, load_ahead(source, stage, slot));
+    }
 }
 
 void main() {
-    if (wpl_group_index() * LINES >= line_count) return;
-    Stage stage = make_stage(RADIX_0, 1, INPUT_ACROSS);
-    load(stage);
-    if (METHOD == DIRECT) stage = forward(stage);
-    if (METHOD == RADER) stage = rader(stage);
-    if (METHOD == BLUESTEIN) stage = bluestein(stage);
-    if (OUTPUT_FORM == TANGLED) untangle_spectrum(stage);
-    store(stage);
+    first_line = wpl_group_index() * LINES;
+    if (first_line >= line_count) return;
+    const Stage stage = make_stage(RADIX_0, 1, INPUT_ACROSS);
+    const uint stride = gl_NumWorkGroups.x * LINES;
+    if (WALKS) load_lines_ahead(stage, first_line);
+    do {
+        const Line source = input_line(line_number(stage));
+        EACH_SLOT(stage.slots, load(source, stage, slot));
+        if (WALKS) load_lines_ahead(stage, first_line + stride);
+        finish_lines(stage);
+        first_line += stride;
+    } while (WALKS && first_line < line_count);
 }

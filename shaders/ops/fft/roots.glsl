@@ -1,9 +1,10 @@
-// Roots of unity of any order, from two short tables. The shader's own sin and cos are too coarse.
-// Needs `table`, and `root_shift`: the fine table has 2^root_shift entries, and the coarse follows.
+// Roots of unity of any order, from two short parts of `table`: GLSL's sin and cos are too coarse.
 
-// The fine table holds each root less 1, so that the product is rounded only once.
-complex long_root(uint first, uint exponent) {
-    const complex fine = table[first + (exponent & ((1u << root_shift) - 1))];
-    const complex coarse = table[first + (1u << root_shift) + (exponent >> root_shift)];
+// The fine part starts at roots.x and has 2^roots.y entries. The coarse part follows it.
+// Fine roots are kept less 1, so that the product is rounded only once.
+complex long_root(uvec2 roots, uint exponent) {
+    const uint fine_count = 1u << roots.y;
+    const complex fine = table[roots.x + (exponent & (fine_count - 1))];
+    const complex coarse = table[roots.x + fine_count + (exponent >> roots.y)];
     return coarse + times(coarse, fine);
 }
