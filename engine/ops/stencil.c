@@ -159,7 +159,9 @@ static const char *vector_type(const stencil *s, uint32_t length) {
 
 static wpl_kernel *compile(const stencil *s) {
     const tiling *tile = &s->tile;
-    char text[10][64];
+    char text[10][64], each_cell[16 * (MAX_PATCH_CELLS + 1)] = "WPL_EACH_CELL=";
+    for (size_t i = 0, end = strlen(each_cell); i < volume(tile->patch); i++)
+        end += (size_t)snprintf(each_cell + end, sizeof each_cell - end, "WPL_UPDATE(%zu)", i);
 #define DEFINE(index, ...) (snprintf(text[index], sizeof text[index], __VA_ARGS__), text[index])
 #define TRIPLE(index, name, v) DEFINE(index, name "=ivec3(%u,%u,%u)", (v)[0], (v)[1], (v)[2])
     const char *const defines[] = {
@@ -173,6 +175,8 @@ static wpl_kernel *compile(const stencil *s) {
         TRIPLE(7, "WPL_PATCH", tile->patch),
         TRIPLE(8, "WPL_RADIUS", s->radius),
         DEFINE(9, "WPL_PERIODIC=%s", s->desc->edges == WPL_EDGES_PERIODIC ? "true" : "false"),
+        s->desc->type == WPL_F64 ? "WPL_F64=1" : "WPL_F64=0",
+        each_cell,
         NULL};
 #undef TRIPLE
 #undef DEFINE

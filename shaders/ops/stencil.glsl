@@ -45,7 +45,32 @@ layout(push_constant) uniform WplPass {
 #endif
 
 shared cell wpl_rims[WPL_RIM][WPL_THREADS];
-cell wpl_cells[WPL_CELLS];
+
+const int WPL_NUMBERS = WPL_CELLS * WPL_COMPONENTS;
+real wpl_next[WPL_NUMBERS];
+
+// NVIDIA's compiler keeps this array in registers only if it is made of 32-bit words.
+#if WPL_F64
+uint wpl_low[WPL_NUMBERS], wpl_high[WPL_NUMBERS];
+real wpl_get(int index) { return packDouble2x32(uvec2(wpl_low[index], wpl_high[index])); }
+void wpl_set(int index, real number) {
+    wpl_low[index] = unpackDouble2x32(number).x;
+    wpl_high[index] = unpackDouble2x32(number).y;
+}
+#else
+real wpl_patch[WPL_NUMBERS];
+real wpl_get(int index) { return wpl_patch[index]; }
+void wpl_set(int index, real number) { wpl_patch[index] = number; }
+#endif
+
+cell wpl_cell(int index) {
+    cell value;
+    [[unroll]] for (int i = 0; i < WPL_COMPONENTS; i++) {
+        wpl_component(value, i) = wpl_get(index * WPL_COMPONENTS + i);
+    }
+    return value;
+}
+
 ivec3 wpl_current; // the cell of the patch that the rule is working on
 int wpl_reach = 0; // the longest offset that the rule has asked for
 ivec3 position;
@@ -71,7 +96,7 @@ cell at(ivec3 offset) {
     const ivec3 allowed = clamp(offset, -WPL_RADIUS, WPL_RADIUS);
     if (offset != allowed) wpl_reach = max(abs(offset.x), max(abs(offset.y), abs(offset.z)));
     const ivec3 place = wpl_current + allowed;
-    if (wpl_inside(place, WPL_PATCH)) return wpl_cells[wpl_flatten(place, WPL_PATCH)];
+    if (wpl_inside(place, WPL_PATCH)) return wpl_cell(wpl_flatten(place, WPL_PATCH));
 
     // Threads on the tile's border read the wrong cell here, but only for results that are dropped.
     const ivec3 hops = (place + WPL_TILE) / WPL_PATCH - WPL_GROUP;
@@ -112,25 +137,19 @@ uint wpl_run_index(ivec3 place, int component) {
 }
 
 void wpl_load() {
-    [[unroll]] for (int first = 0; first < WPL_CELLS * WPL_COMPONENTS; first += WPL_RUN) {
+    [[unroll]] for (int first = 0; first < WPL_NUMBERS; first += WPL_RUN) {
         const uint index =
             wpl_run_index(wpl_place_of(first / WPL_COMPONENTS), first % WPL_COMPONENTS);
         const WPL_RUN_TYPE run = wpl_input[wpl_input_offset + index];
-        [[unroll]] for (int i = first; i < first + WPL_RUN; i++) {
-            wpl_component(wpl_cells[i / WPL_COMPONENTS], i % WPL_COMPONENTS) =
-                wpl_number(run, i - first);
-        }
+        [[unroll]] for (int i = 0; i < WPL_RUN; i++) { wpl_set(first + i, wpl_number(run, i)); }
     }
 }
 
 void wpl_store(ivec3 corner, ivec3 first_kept) {
     const ivec3 kept = min(WPL_TILE - 2 * wpl_halo, wpl_size - first_kept);
-    [[unroll]] for (int first = 0; first < WPL_CELLS * WPL_COMPONENTS; first += WPL_RUN) {
+    [[unroll]] for (int first = 0; first < WPL_NUMBERS; first += WPL_RUN) {
         WPL_RUN_TYPE run;
-        [[unroll]] for (int i = 0; i < WPL_RUN; i++) {
-            wpl_number(run, i) = wpl_component(wpl_cells[(first + i) / WPL_COMPONENTS],
-                                               (first + i) % WPL_COMPONENTS);
-        }
+        [[unroll]] for (int i = 0; i < WPL_RUN; i++) { wpl_number(run, i) = wpl_get(first + i); }
         const ivec3 place = corner + wpl_unflatten(first / WPL_COMPONENTS, WPL_PATCH);
         if (wpl_inside(place - first_kept, kept))
             wpl_output[wpl_output_offset + wpl_run_index(place, first % WPL_COMPONENTS)] = run;
@@ -141,22 +160,30 @@ bool wpl_is_fixed(ivec3 place) {
     return !WPL_PERIODIC && !wpl_inside(place - WPL_RADIUS, max(wpl_size - 2 * WPL_RADIUS, 0));
 }
 
+void wpl_update(int index, ivec3 corner, bool at_edge) {
+    wpl_current = wpl_unflatten(index, WPL_PATCH);
+    position = wpl_place_of(index);
+    cell value = rule();
+    if (at_edge && wpl_is_fixed(corner + wpl_current)) value = wpl_cell(index);
+    [[unroll]] for (int i = 0; i < WPL_COMPONENTS; i++) {
+        wpl_next[index * WPL_COMPONENTS + i] = wpl_component(value, i);
+    }
+}
+
+// Drivers give up unrolling a loop around a long rule, and the patch then leaves the registers.
+// So WPL_EACH_CELL holds WPL_UPDATE(0) WPL_UPDATE(1) and so on.
+#define WPL_UPDATE(index) wpl_update(index, corner, at_edge);
+
 // `at_edge` is the same for the whole workgroup, so the others skip the tests for fixed cells.
 void wpl_step(ivec3 corner, bool at_edge) {
     [[unroll]] for (int i = 0; i < WPL_CELLS; i++) {
         const ivec3 local = wpl_unflatten(i, WPL_PATCH);
         if (!wpl_inside(local - WPL_RADIUS, WPL_CORE))
-            wpl_rims[wpl_rim_index(local)][gl_LocalInvocationID.x] = wpl_cells[i];
+            wpl_rims[wpl_rim_index(local)][gl_LocalInvocationID.x] = wpl_cell(i);
     }
     barrier();
-    cell next[WPL_CELLS];
-    [[unroll]] for (int i = 0; i < WPL_CELLS; i++) {
-        wpl_current = wpl_unflatten(i, WPL_PATCH);
-        position = wpl_place_of(i);
-        next[i] = rule();
-        if (at_edge && wpl_is_fixed(corner + wpl_current)) next[i] = wpl_cells[i];
-    }
-    wpl_cells = next;
+    WPL_EACH_CELL;
+    [[unroll]] for (int i = 0; i < WPL_NUMBERS; i++) { wpl_set(i, wpl_next[i]); }
     barrier();
 }
 
