@@ -27,7 +27,7 @@ static void amplitude(int size, int x, int z, double result[2]) {
     const double energy = STEEPNESS / 4 * spread * exp(-1.25 * long_waves * long_waves);
     const uint64_t wave = (uint64_t)(uint32_t)x << 32 | (uint32_t)z;
     const double radius =
-        sqrt(-energy * log(1 - random_unit(1, wave))) * OCEAN_SIDE / (TURN * number * number);
+        sqrt(-energy * log(1.0 - random_unit(1, wave))) * OCEAN_SIDE / (TURN * number * number);
     result[0] = radius * cos(TURN * random_unit(2, wave));
     result[1] = radius * sin(TURN * random_unit(2, wave));
 }

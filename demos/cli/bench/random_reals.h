@@ -10,7 +10,7 @@
 static inline wpl_buffer *random_reals(wpl_device *device, wpl_type type, uint64_t count,
                                        uint64_t seed) {
     const uint64_t size = count * wpl_type_size(type);
-    void *values = malloc(size);
+    void *values = malloc(size + 1);
     if (!values) return NULL;
 #pragma omp parallel for
     for (int64_t i = 0; i < (int64_t)count; i++)

@@ -86,7 +86,8 @@ static bool is_right(bench *run, const stencil_case *c, wpl_buffer *output, uint
     for (uint64_t i = 0; i < CHECKED_CELLS; i++) {
         const uint32_t size = wpl_type_size(c->type);
         float narrow = NAN;
-        cells[i] = i == 0 ? count - c->side - 2 : random_u64(SEED + 1, i) % count;
+        cells[i] = i == 0 ? count - c->side - 2
+                          : (uint64_t)((double)random_unit(SEED + 1, i) * (double)count);
         void *target = c->type == WPL_F32 ? (void *)&narrow : &values[i];
         if (wpl_read(run->stream, output, cells[i] * size, target, size) != WPL_OK) return false;
         if (c->type == WPL_F32) values[i] = narrow;

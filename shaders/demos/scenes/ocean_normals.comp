@@ -10,8 +10,8 @@ layout(binding = 1) restrict buffer Shapes { uvec2 shapes[]; };
 layout(binding = 2) restrict writeonly buffer Shades { uvec2 shades[]; };
 layout(push_constant) uniform Step { float side, seconds; };
 
-const float FOAM_LIFE = 1.6, BREAKING = 0.34; // in seconds; as a share of the surface's area
-const float BREAKER_SIZE = 0.8;               // in metres: finer ripples make no foam
+const float FOAM_LIFE = 1.6, BREAKING = 0.3; // in seconds; as a share of the surface's area
+const float BREAKER_SIZE = 0.8;              // in metres: finer ripples make no foam
 
 vec3 shift_at(ivec2 at) {
     const int index = sample_index(at, 0);
