@@ -1,4 +1,5 @@
 /* Shapes the tiles of shaders/ops/stencil.glsl, compiles it around a rule, and runs its passes. */
+#include "blas_real.h"
 #include "sources.h"
 #include "tuning.h"
 
@@ -35,11 +36,7 @@ static wpl_result check_values(const stencil *s) {
                                "rule is NULL; it defines `cell rule()`");
     if (desc->arg_count && !desc->args)
         return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "args is NULL, but arg_count is not 0");
-    if (desc->type != WPL_F32 && desc->type != WPL_F64)
-        return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "type is %s, but must be f32 or f64",
-                               wpl_type_name(desc->type));
-    if (desc->type == WPL_F64 && !wpl_device_get_info(s->device)->has[WPL_FEATURE_F64])
-        return wpl_stream_fail(stream, WPL_ERROR_UNSUPPORTED, "the device has no f64");
+    WPL_TRY(blas_check_real(stream, desc->type));
     if (s->components > 4)
         return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT,
                                "components is %u, but a cell holds at most 4", s->components);

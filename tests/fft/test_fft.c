@@ -277,7 +277,7 @@ TEST(refuses_misuse) {
     assert_fails(wpl_fft(stream, NULL), WPL_ERROR_ARGUMENT, "the description is NULL");
     assert_refused(WPL_ERROR_ARGUMENT, "shape[0] is 0", .input = data);
     assert_refused(WPL_ERROR_ARGUMENT, "shape[1] is 0", data, .shape = {2, 0, 2});
-    assert_refused(WPL_ERROR_ARGUMENT, "type is i32", data, .shape = {2}, .type = WPL_I32);
+    assert_refused(WPL_ERROR_ARGUMENT, "f32 or f64, not i32", data, .shape = {2}, .type = WPL_I32);
     assert_refused(WPL_ERROR_ARGUMENT, "input", data, .shape = {129});
     assert_refused(WPL_ERROR_ARGUMENT, "input", data, .shape = {256}, .real = true);
     assert_refused(WPL_ERROR_ARGUMENT, "input", data, .shape = {4}, .batch = UINT64_MAX / 2 + 2);

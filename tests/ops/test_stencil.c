@@ -169,7 +169,8 @@ TEST(refuses_misuse) {
     assert_refused(WPL_ERROR_ARGUMENT, "input", NULL, 8, 9, .rule = rule);
     assert_refused(WPL_ERROR_ARGUMENT, "output", device_array(NULL, 8), 8, 8, .rule = rule);
     assert_refused(WPL_ERROR_ARGUMENT, "overlaps", slice_of(data, 4, 64), 4, 4, .rule = rule);
-    assert_refused(WPL_ERROR_ARGUMENT, "type is u32", NULL, 8, 8, .type = WPL_U32, .rule = rule);
+    assert_refused(WPL_ERROR_ARGUMENT, "f32 or f64, not u32", NULL, 8, 8, .type = WPL_U32,
+                   .rule = rule);
     assert_refused(WPL_ERROR_ARGUMENT, "at most 4", NULL, 2, 2, .components = 5, .rule = rule);
     assert_refused(WPL_ERROR_ARGUMENT, "edges", NULL, 8, 8, .rule = rule, .edges = (wpl_edges)2);
     assert_refused(WPL_ERROR_ARGUMENT, "args is NULL", NULL, 8, 8, .rule = rule, .arg_count = 1);

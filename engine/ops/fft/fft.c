@@ -1,5 +1,6 @@
 /* The FFT of a batch of arrays: one axis after another, a chunk of the batch at a time. */
 #include "fft.h"
+#include "ops/blas_real.h"
 #include "ops/tuning.h"
 
 enum { MAX_RANK = 3, MAX_GROWTH = 6 };
@@ -14,15 +15,6 @@ typedef struct fft_problem {
     uint64_t input_size, output_size, batch;
     double scale;
 } fft_problem;
-
-static wpl_result check_type(const fft_job *job) {
-    if (job->type != WPL_F32 && job->type != WPL_F64)
-        return wpl_stream_fail(job->stream, WPL_ERROR_ARGUMENT,
-                               "type is %s, but must be f32 or f64", wpl_type_name(job->type));
-    if (job->type == WPL_F64 && !wpl_device_get_info(job->device)->has[WPL_FEATURE_F64])
-        return wpl_stream_fail(job->stream, WPL_ERROR_UNSUPPORTED, "the device has no f64");
-    return WPL_OK;
-}
 
 static wpl_result measure(const fft_job *job, fft_problem *p) {
     const wpl_fft_desc *desc = p->desc;
@@ -71,7 +63,7 @@ static wpl_result check(const fft_job *job, fft_problem *p) {
     const bool in_place = !desc->output || wpl_buffers_coincide(desc->input, desc->output);
     p->input = desc->input;
     p->output = in_place ? desc->input : desc->output;
-    WPL_TRY(check_type(job));
+    WPL_TRY(blas_check_real(job->stream, job->type));
     WPL_TRY(measure(job, p));
     WPL_TRY(check_buffer(job, p, "input", p->input, p->input_size, desc->real && !desc->inverse));
     WPL_TRY(check_buffer(job, p, "output", desc->output ? desc->output : desc->input,

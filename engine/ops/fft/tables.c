@@ -141,12 +141,12 @@ static uint32_t root_shift(uint32_t order) {
 }
 
 static void fill_long_roots(point *roots, uint32_t order) {
-    const uint32_t fine = 1U << root_shift(order);
+    const uint32_t shift = root_shift(order), fine = 1U << shift;
     for (uint32_t i = 0; i < fine; i++) {
         const double half_sine = root(i, 2 * (uint64_t)order).im; /* cos - 1 would cancel */
         roots[i] = (point){-2 * half_sine * half_sine, root(i, order).im};
     }
-    for (uint32_t i = 0; i <= order / fine; i++) roots[fine + i] = root(i * fine, order);
+    for (uint32_t i = 0; i <= order >> shift; i++) roots[fine + i] = root(i << shift, order);
 }
 
 /* Where the long roots of `orders[which]` start. After both, the table ends. */
