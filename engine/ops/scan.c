@@ -34,6 +34,7 @@ static wpl_result scan(wpl_stream *stream, const wpl_scan_desc *desc) {
     const uint32_t size = wpl_type_size(desc->type);
     const bool in_place = wpl_buffers_coincide(desc->input, desc->output);
     const bool recounts = !in_place && !desc->heads && !desc->custom.glsl &&
+                          wpl_is_aligned(desc->input, size) &&
                           wpl_suits_recount(stream, desc->count, size);
     const wpl_recipe recipe = {.embedded = recounts ? &scan_recount_kernel : embedded_kernel(desc),
                                .file = "primitives/scan.comp",

@@ -52,6 +52,15 @@ static wpl_result check(wpl_stream *stream, const selection *job) {
     return check_inputs_apart(stream, job, desc->output, desc->count * job->size);
 }
 
+static bool criterion_is_aligned(const selection *job) {
+    if (!job->formula) return wpl_is_aligned(job->desc->flags, flag_size(job->desc));
+    bool aligned = true;
+    for (const wpl_named_array *array = job->formula->arrays;
+         array < job->formula->arrays + job->formula->array_count; array++)
+        aligned = aligned && wpl_is_aligned(array->buffer, wpl_type_size(array->type));
+    return aligned;
+}
+
 static void bind_inputs(const selection *job, wpl_walk *walk) {
     const wpl_select_desc *desc = job->desc;
     if (job->formula) {
@@ -91,7 +100,8 @@ static wpl_result compact(wpl_stream *stream, const wpl_select_desc *desc) {
                      .size = wpl_type_size(type)};
     WPL_TRY(check(stream, &job));
     const wpl_limits *limits = &wpl_device_get_info(wpl_stream_device(stream))->limits;
-    const bool recounts = wpl_suits_recount(stream, desc->count, job.size);
+    const bool recounts =
+        criterion_is_aligned(&job) && wpl_suits_recount(stream, desc->count, job.size);
     job.binds_count =
         recounts || (job.formula && formula.array_count + OWN_BINDINGS < limits->storage_buffers);
 

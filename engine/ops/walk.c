@@ -88,11 +88,14 @@ void wpl_walk_range(wpl_walk *walk, uint32_t slot, const char *name, wpl_buffer 
     wpl_walk_argument(walk, wpl_window(name, buffer, first * element_size, count * element_size));
 }
 
+bool wpl_is_aligned(const wpl_buffer *buffer, uint32_t element_size) {
+    return wpl_window_lead(buffer, 0) % WPL_MIN(VECTOR, WPL_QUAD * element_size) == 0;
+}
+
 void wpl_walk_array(wpl_walk *walk, uint32_t slot, const char *name, wpl_buffer *buffer,
                     uint32_t element_size) {
     wpl_walk_range(walk, slot, name, buffer, element_size, walk->piece.first, walk->piece.capacity);
-    if (walk->piece.leads[slot] * element_size % WPL_MIN(VECTOR, WPL_QUAD * element_size) != 0)
-        walk->piece.aligned = false;
+    if (!wpl_is_aligned(buffer, element_size)) walk->piece.aligned = false;
 }
 
 uint32_t wpl_walk_tiles(const wpl_walk *walk) {

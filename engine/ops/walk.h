@@ -62,6 +62,9 @@ void wpl_walk_launch(wpl_walk *walk, wpl_kernel *kernel, uint64_t groups);
             wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "the descriptor is NULL");                 \
     } while (0)
 
+/* Whether a kernel can move the array's quads as vectors. */
+bool wpl_is_aligned(const wpl_buffer *buffer, uint32_t element_size);
+
 /* Checks a descriptor's `count` and `count_from`. */
 wpl_result wpl_check_count(wpl_stream *stream, uint64_t count, const wpl_buffer *count_from);
 

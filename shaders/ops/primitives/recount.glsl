@@ -1,10 +1,11 @@
 // What look_back.glsl does, for a small input: each workgroup adds up all that precedes its tile
 // by itself. That is quicker than a further launch to clear a board and then a wait for posts.
 //
-// QUADS is 1, a State is a uint, and the operator commutes. The kernel also defines quad_total().
+// QUADS is 1, a State is a uint, and the operator commutes. The kernel also defines quad_total(),
+// whose arrays are aligned.
 
 void load_tile(uint start, bool whole);
-State quad_total(uint at, bool whole);
+State quad_total(uint at);
 
 // One scan serves for the tile, in x, and for what precedes it, in y.
 #define WPL_TYPE uvec2
@@ -19,22 +20,21 @@ void set_quad_total(uint quad, State total) { own_quad = total; }
 State before_quad(uint quad) { return own_quad; }
 uint claim_tile() { return gl_WorkGroupID.x; }
 
-// This invocation's share of the first `tiles` tiles.
-State recount(uint tiles, bool whole) {
-    State sum = NOTHING;
-    for (uint first = 0; first < tiles; first += IN_FLIGHT) {
-        State parts[IN_FLIGHT];
-        [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) parts[k] =
-            quad_total(striped(min(first + k, tiles - 1)), whole);
-        [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) if (first + k < tiles) sum =
-            combine(sum, parts[k]);
-    }
+// This invocation's share of the tiles from `first` on and before `end`, of which there are some.
+State recount(uint first, uint end) {
+    State parts[IN_FLIGHT], sum = NOTHING;
+    [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) parts[k] =
+        quad_total(striped(min(first + k, end - 1)));
+    [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) if (first + k < end) sum =
+        combine(sum, parts[k]);
     return sum;
 }
 
 State scan_tile(uint tile, out State total) {
+    State earlier = NOTHING;
     load_tile(tile * TILE, false);
-    const State earlier = given.piece.aligned ? recount(tile, true) : recount(tile, false);
+    for (uint first = 0; first < tile; first += IN_FLIGHT)
+        earlier = combine(earlier, recount(first, tile));
     uvec2 totals;
     own_quad = wpl_workgroup_exclusive_scan(uvec2(own_quad, earlier), totals).x;
     total = totals.x;

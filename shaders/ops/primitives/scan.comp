@@ -49,8 +49,8 @@ bool[4] load_flag_quad(uint at, bool whole) { return bool[](false, false, false,
 #define NOTHING make_state(neutral(), false)
 #if WPL_RECOUNT
 #include "recount.glsl"
-State quad_total(uint at, bool whole) {
-    const Word quad[4] = load_elements(at, whole);
+State quad_total(uint at) {
+    const Word quad[4] = load_elements(at, true);
     return apply(apply(enter(quad[0]), enter(quad[1])), apply(enter(quad[2]), enter(quad[3])));
 }
 #else

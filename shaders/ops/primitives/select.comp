@@ -33,8 +33,8 @@ INPUT(0, 0, Word, array0)
 #define combine(a, b) ((a) + (b))
 #if WPL_RECOUNT
 #include "recount.glsl"
-State quad_total(uint at, bool whole) {
-    const bool keep[4] = load_keep(at, whole);
+State quad_total(uint at) {
+    const bool keep[4] = load_keep(at, true);
     return uint(keep[0]) + uint(keep[1]) + uint(keep[2]) + uint(keep[3]);
 }
 #else
