@@ -9,6 +9,14 @@ enum { WORD = 4 };
 /* Bounds the serial part of a sum, and with it the rounding error. */
 enum { MOST_TILES_PER_GROUP = 16 };
 
+/* About how much more an element costs, where it is more than a load and one operation. */
+enum { LABOUR_FACTOR = 3 };
+
+/* A workgroup's share of a pass. */
+typedef struct shape {
+    uint32_t threads, quads, tiles;
+} shape;
+
 typedef struct pass {
     wpl_formula *formula; /* or these two */
     wpl_buffer *elements, *partners;
@@ -41,12 +49,22 @@ static wpl_kernel *kernel_for(wpl_stream *stream, const wpl_reduce_desc *desc, c
                  wpl_operator_constant(desc->op), wpl_bool("PARTNERED", from->partners != NULL)));
 }
 
-static uint32_t tiles_per_group(wpl_device *device, uint64_t count, uint32_t tile, bool ordered) {
-    const uint64_t tiles = wpl_divide_up(count, tile);
-    const bool alone = count <= wpl_knob_value(device, KNOB_reduce_alone);
-    if (ordered && !alone) return 1; /* an invocation's long runs would thrash the cache */
+static shape choose_shape(wpl_device *device, const wpl_reduce_desc *desc, const pass *from) {
+    const uint32_t words = wpl_type_size(desc->type) / WORD;
+    shape s = {.threads = wpl_knob_value(device, KNOB_reduce_threads),
+               .quads = WPL_MAX(wpl_knob_value(device, KNOB_reduce_quads) / words, 1)};
+    const bool laborious =
+        finds_index(desc) || from->formula || from->partners || desc->custom.glsl;
+    const uint64_t work = from->count * words * (laborious ? LABOUR_FACTOR : 1);
+    const bool alone = work <= wpl_knob_value(device, KNOB_reduce_alone);
+    if (alone && from->count > (uint64_t)s.threads * s.quads * WPL_QUAD)
+        s.threads = wpl_knob_value(device, KNOB_reduce_alone_threads);
+    const uint64_t tiles = wpl_divide_up(from->count, (uint64_t)s.threads * s.quads * WPL_QUAD);
     const uint64_t groups = alone ? 1 : wpl_knob_value(device, KNOB_reduce_groups);
-    return (uint32_t)WPL_MIN(wpl_divide_up(tiles, groups), MOST_TILES_PER_GROUP);
+    s.tiles = (uint32_t)WPL_MIN(wpl_divide_up(tiles, groups), MOST_TILES_PER_GROUP);
+    /* Where order matters, an invocation's long runs would thrash the cache. */
+    if (desc->custom.glsl && !alone) s.tiles = 1;
+    return s;
 }
 
 static void bind_inputs(wpl_walk *walk, const wpl_reduce_desc *desc, const pass *from) {
@@ -67,18 +85,14 @@ static void bind_inputs(wpl_walk *walk, const wpl_reduce_desc *desc, const pass 
 /* Returns the next pass, whose count is 1 once the output is written. Partial results are values
  * and then, for the arg forms, their indices. */
 static pass run_pass(wpl_stream *stream, const wpl_reduce_desc *desc, const pass *from) {
-    wpl_device *device = wpl_stream_device(stream);
     const uint32_t size = wpl_type_size(desc->type), words = size / WORD;
-    const uint32_t threads = wpl_knob_value(device, KNOB_reduce_threads);
-    const uint32_t quads = WPL_MAX(wpl_knob_value(device, KNOB_reduce_quads) / words, 1);
-    const uint32_t tiles =
-        tiles_per_group(device, from->count, threads * quads * WPL_QUAD, desc->custom.glsl != NULL);
-    wpl_kernel *kernel = kernel_for(stream, desc, from, threads, quads);
+    const shape share = choose_shape(wpl_stream_device(stream), desc, from);
+    wpl_kernel *kernel = kernel_for(stream, desc, from, share.threads, share.quads);
     wpl_walk walk = {.stream = stream,
                      .count = from->count,
                      .count_from = from->count_from,
                      .widest = from->formula ? wpl_formula_widest(from->formula, WORD) : size,
-                     .tile = tiles * threads * quads * WPL_QUAD};
+                     .tile = share.tiles * share.threads * share.quads * WPL_QUAD};
 
     pass next = {.count = wpl_divide_up(from->count, walk.tile), .elements = desc->output};
     uint64_t result_words = finds_index(desc) ? 1 : words;
@@ -93,7 +107,7 @@ static pass run_pass(wpl_stream *stream, const wpl_reduce_desc *desc, const pass
         const uint32_t first_group = walk.piece.first / walk.tile;
         bind_inputs(&walk, desc, from);
         wpl_walk_range(&walk, WPL_OUTPUT_SLOT, "results", next.elements, WORD, 0, result_words);
-        wpl_walk_argument(&walk, wpl_u32("given.tiles_per_group", tiles));
+        wpl_walk_argument(&walk, wpl_u32("given.tiles_per_group", share.tiles));
         wpl_walk_argument(&walk, wpl_u32("given.first_group", first_group));
         wpl_walk_argument(&walk, wpl_u32("given.index_offset", (uint32_t)next.partners_offset));
         wpl_walk_launch(&walk, kernel, wpl_walk_tiles(&walk));

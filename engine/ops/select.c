@@ -52,6 +52,12 @@ static wpl_result check(wpl_stream *stream, const selection *job) {
     return check_inputs_apart(stream, job, desc->output, desc->count * job->size);
 }
 
+static const wpl_embedded_kernel *embedded_kernel(const selection *job) {
+    if (job->binds_count)
+        return job->size == 8 ? &select_counting64_kernel : &select_counting32_kernel;
+    return job->size == 8 ? &select_64_kernel : &select_32_kernel;
+}
+
 static bool criterion_is_aligned(const selection *job) {
     if (!job->formula) return wpl_is_aligned(job->desc->flags, flag_size(job->desc));
     bool aligned = true;
@@ -102,12 +108,11 @@ static wpl_result compact(wpl_stream *stream, const wpl_select_desc *desc) {
     const wpl_limits *limits = &wpl_device_get_info(wpl_stream_device(stream))->limits;
     const bool recounts =
         criterion_is_aligned(&job) && wpl_suits_recount(stream, desc->count, job.size);
-    job.binds_count =
-        recounts || (job.formula && formula.array_count + OWN_BINDINGS < limits->storage_buffers);
+    const uint32_t arrays = job.formula ? formula.array_count : 2; /* the input and the flags */
+    job.binds_count = recounts || arrays + OWN_BINDINGS < limits->storage_buffers;
 
-    const wpl_recipe recipe = {.embedded = recounts        ? &select_recount_kernel
-                                           : job.size == 8 ? &select_64_kernel
-                                                           : &select_32_kernel,
+    const wpl_recipe recipe = {.embedded =
+                                   recounts ? &select_recount_kernel : embedded_kernel(&job),
                                .file = "primitives/select.comp",
                                .label = "select",
                                .type = type,

@@ -127,15 +127,18 @@ TEST(keeps_the_order_for_a_custom_operator_over_an_expression) {
     }
 }
 
-/* Adding 0.1 over and over is the worst case for a serial sum, whose every error has one sign. */
+/* Adding one value over and over is the worst case, since the errors of a serial run have one sign.
+ * Pairwise summation promises an error of log2(count) roundings; this asks for 6. */
 TEST(is_as_accurate_as_pairwise_summation) {
-    const int power = gpu_info->kind == WPL_DEVICE_SOFTWARE ? 22 : 28;
-    const uint64_t count = (uint64_t)1 << power;
-    wpl_buffer *input = device_array(NULL, count * sizeof(float)), *output = device_array(NULL, 4);
-    wpl_fill(stream, input, 0, WPL_WHOLE, (uint32_t)float_bits(WPL_F32, 0.1));
-    assert_ok(wpl_sum(stream, output, input, count));
-    const double exact = (double)0.1F * (double)count;
-    assert_true(fabs(*(float *)download(output) - exact) <= 0.25 * power * 0x1p-24 * exact);
+    const uint64_t most = gpu_info->kind == WPL_DEVICE_SOFTWARE ? 1 << 21 : 1 << 28;
+    wpl_buffer *input = device_array(NULL, most * sizeof(float)), *output = device_array(NULL, 4);
+    for (uint64_t count = most; count > 1000; count = count / 3 + 1) {
+        const float value = 0.1F + random_unit(1, count);
+        wpl_fill(stream, input, 0, count * sizeof(float), (uint32_t)float_bits(WPL_F32, value));
+        assert_ok(wpl_sum(stream, output, input, count));
+        const double exact = (double)value * (double)count;
+        assert_true(fabs(*(float *)download(output) - exact) <= 6 * 0x1p-24 * exact);
+    }
 }
 
 TEST(refuses_misuse) {

@@ -31,6 +31,11 @@ const uint wpl_run_length = (wpl_group_size + 31) / 32;
 const uint wpl_run_count = (wpl_group_size + wpl_run_length - 1) / wpl_run_length;
 const uint wpl_run_stride = wpl_run_length | 1; // odd, so that the lanes meet in no bank
 
+// The last run may be short.
+bool wpl_run_has(uint run, uint k) {
+    return wpl_group_size % wpl_run_length == 0 || run * wpl_run_length + k < wpl_group_size;
+}
+
 uint wpl_own_run() { return gl_LocalInvocationIndex / wpl_run_length; }
 uint wpl_own_cell() {
     return wpl_own_run() * wpl_run_stride + gl_LocalInvocationIndex % wpl_run_length;
@@ -73,17 +78,37 @@ WPL_TYPE WPL_NAME(_combine)(WPL_TYPE a, WPL_TYPE b) {
     return combined;
 }
 
-// Returns a run's total. With `scan`, it leaves in each cell what came before it in the run.
-WPL_TYPE WPL_NAME(_rake)(uint run, bool scan) {
+// A run's total. It leaves in each cell what came before it in the run.
+WPL_TYPE WPL_NAME(_scan_run)(uint run) {
     WPL_TYPE total = WPL_IDENTITY;
     [[unroll]] for (uint k = 0; k < wpl_run_length; k++) {
-        if (wpl_group_size % wpl_run_length == 0 || run * wpl_run_length + k < wpl_group_size) {
+        if (wpl_run_has(run, k)) {
             const WPL_TYPE value = WPL_NAME(_cells)[run * wpl_run_stride + k];
-            if (scan) WPL_NAME(_cells)[run * wpl_run_stride + k] = total;
+            WPL_NAME(_cells)[run * wpl_run_stride + k] = total;
             total = WPL_NAME(_combine)(total, value);
         }
     }
     return total;
+}
+
+// The total alone goes by fours and sixteens, which keeps a float sum's rounding errors few.
+WPL_TYPE WPL_NAME(_reduce_run)(uint run) {
+    WPL_TYPE total = WPL_IDENTITY, sixteen = WPL_IDENTITY, four = WPL_IDENTITY;
+    [[unroll]] for (uint k = 0; k < wpl_run_length; k++) {
+        if (wpl_run_has(run, k))
+            four = WPL_NAME(_combine)(four, WPL_NAME(_cells)[run * wpl_run_stride + k]);
+        const bool last = k + 1 == wpl_run_length;
+        if (k % 4 == 3 || last) {
+            sixteen = k % 16 < 4 ? four : WPL_NAME(_combine)(sixteen, four);
+            four = WPL_IDENTITY;
+        }
+        if (k % 16 == 15 || last) total = k < 16 ? sixteen : WPL_NAME(_combine)(total, sixteen);
+    }
+    return total;
+}
+
+WPL_TYPE WPL_NAME(_rake)(uint run, bool scan) {
+    return scan ? WPL_NAME(_scan_run)(run) : WPL_NAME(_reduce_run)(run);
 }
 
 #if WPL_SUBGROUPS && !defined(WPL_NO_SHUFFLE)
@@ -128,11 +153,15 @@ void WPL_NAME(_scan_runs)(bool scan) {
     if (run < wpl_run_count) WPL_NAME(_before)[run + 1] = WPL_NAME(_rake)(run, scan);
     barrier();
     if (run != 0) return;
-    WPL_TYPE through = WPL_IDENTITY;
-    WPL_NAME(_before)[0] = through;
+    WPL_TYPE done = WPL_IDENTITY, four = WPL_IDENTITY; // by fours, as in a run
+    WPL_NAME(_before)[0] = done;
     [[dont_unroll]] for (uint next = 1; next <= wpl_run_count; next++) {
-        through = WPL_NAME(_combine)(through, WPL_NAME(_before)[next]);
-        WPL_NAME(_before)[next] = through;
+        four = WPL_NAME(_combine)(four, WPL_NAME(_before)[next]);
+        WPL_NAME(_before)[next] = WPL_NAME(_combine)(done, four);
+        if (next % 4 == 0) {
+            done = WPL_NAME(_before)[next];
+            four = WPL_IDENTITY;
+        }
     }
 }
 

@@ -1,21 +1,34 @@
-// An array of flags, of a word or a byte each.
+// An array of flags, of a word or a byte each. They are read as bits, four for each quad.
 
 layout(constant_id = 4) const bool BYTE_FLAGS = false;
 INPUT(EXTRA_SLOT, EXTRA_SLOT, uint, flags)
 
 uint flag_word(uint index) { return flags[index]; }
 
-bool[4] load_flag_quad(uint at, bool whole) {
+// The top bit of each byte that is not zero; the product gathers those four.
+uint nonzero_bytes(uint word) {
+    return ((word | (word & 0x7f7f7f7fu) + 0x7f7f7f7fu) & 0x80808080u) * 0x00204081u >> 28;
+}
+
+uint load_flag_quad(uint at, bool whole) {
     const uint lead = given.piece.leads[EXTRA_SLOT];
-    uint quad[4];
-    if (!BYTE_FLAGS) {
-        quad = load_flags(at, whole);
-    } else if (whole) {
-        const uint word = flags[(lead + at) / 4];
-        quad = uint[](word & 0xffu, word & 0xff00u, word & 0xff0000u, word & 0xff000000u);
-    } else {
-        [[unroll]] for (uint j = 0; j < 4; j++) quad[j] =
-            BYTE_OF(flag_word, EXTRA_SLOT, lead + min(at + j, piece_count - 1));
+    if (BYTE_FLAGS && whole) return nonzero_bytes(flags[(lead + at) / 4]);
+    uint quad[4], bits = 0;
+    if (!BYTE_FLAGS) quad = load_flags(at, whole);
+    [[unroll]] for (uint j = 0; j < 4; j++) {
+        if (BYTE_FLAGS)
+            quad[j] = BYTE_OF(flag_word, EXTRA_SLOT, lead + min(at + j, piece_count - 1));
+        bits |= uint(quad[j] != 0) << j;
     }
-    return bool[](quad[0] != 0, quad[1] != 0, quad[2] != 0, quad[3] != 0);
+    return bits;
+}
+
+// The careful way stays a loop: unrolled, it would double the whole kernel's registers.
+uint load_flag_tile(uint start, bool whole) {
+    uint bits = 0;
+    if (whole) [[unroll]]
+        for (uint k = 0; k < QUADS; k++) bits |= load_flag_quad(start + striped(k), true) << 4 * k;
+    else [[dont_unroll]]
+        for (uint k = 0; k < QUADS; k++) bits |= load_flag_quad(start + striped(k), false) << 4 * k;
+    return bits;
 }

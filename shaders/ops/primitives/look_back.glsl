@@ -66,7 +66,8 @@ State state_of(uvec4 post) {
 // The last try is atomic, so that it sees a stand-in's post whatever a device's caches do.
 uvec4 await_post(uint tile) {
     uvec4 post = lines[tile].post;
-    for (uint polls = 1; polls < PATIENCE && !is_complete(post); polls++) post = lines[tile].post;
+    [[dont_unroll]] for (uint polls = 1; polls < PATIENCE && !is_complete(post); polls++) post =
+        lines[tile].post;
     if (!is_complete(post)) [[unroll]]
         for (uint k = 0; k < 4; k++) post[k] = atomicOr(lines[tile].post[k], 0);
     return post;

@@ -20,11 +20,12 @@ void set_quad_total(uint quad, State total) { own_quad = total; }
 State before_quad(uint quad) { return own_quad; }
 uint claim_tile() { return gl_WorkGroupID.x; }
 
-// This invocation's share of the tiles from `first` on and before `end`, of which there are some.
+// This invocation's share of IN_FLIGHT of the tiles before `end`. It counts back from there, so
+// that the workgroups do not all ask for the same lines at once.
 State recount(uint first, uint end) {
     State parts[IN_FLIGHT], sum = NOTHING;
     [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) parts[k] =
-        quad_total(striped(min(first + k, end - 1)));
+        quad_total(striped(end - 1 - min(first + k, end - 1)));
     [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) if (first + k < end) sum =
         combine(sum, parts[k]);
     return sum;

@@ -42,7 +42,7 @@ State combine(State a, State b) {
 #define operand_of(state) (state)
 State make_state(Word operand, bool head) { return operand; }
 bool has_head(State state) { return false; }
-bool[4] load_flag_quad(uint at, bool whole) { return bool[](false, false, false, false); }
+uint load_flag_tile(uint start, bool whole) { return 0; }
 #define combine apply
 #endif
 
@@ -68,14 +68,10 @@ State state_at(uint quad, uint j) {
 
 // What lies past the end needs no masking, since it precedes nothing that is stored.
 void load_tile(uint start, bool whole) {
-    head_bits = 0;
+    head_bits = load_flag_tile(start, whole);
     [[unroll]] for (uint k = 0; k < QUADS; k++) {
         const Word quad[4] = load_elements(start + striped(k), whole);
-        const bool heads[4] = load_flag_quad(start + striped(k), whole);
-        [[unroll]] for (uint j = 0; j < 4; j++) {
-            operands[k][j] = enter(quad[j]);
-            head_bits |= uint(heads[j]) << (4 * k + j);
-        }
+        [[unroll]] for (uint j = 0; j < 4; j++) operands[k][j] = enter(quad[j]);
     }
     [[unroll]] for (uint k = 0; k < QUADS; k++)
         set_quad_total(k, combine(combine(state_at(k, 0), state_at(k, 1)),

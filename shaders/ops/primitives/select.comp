@@ -3,6 +3,8 @@
 //
 // variant: 32
 // variant: 64 -DWPL_WIDE=1
+// variant: counting32 -DWPL_COUNT_BINDING=1
+// variant: counting64 -DWPL_COUNT_BINDING=1 -DWPL_WIDE=1
 // variant: recount -DWPL_RECOUNT=1 -DWPL_COUNT_BINDING=1
 // subgroups: optional
 #version 450
@@ -21,11 +23,24 @@ layout(constant_id = 2) const bool INDICES = false;
 layout(binding = OUTPUT_SLOT) writeonly buffer Results { Word results[]; };
 
 #ifdef WPL_RESULT
-#define load_keep evaluate
+uint count_kept(uint at) {
+    const bool keep[4] = evaluate(at, true);
+    return uint(keep[0]) + uint(keep[1]) + uint(keep[2]) + uint(keep[3]);
+}
+
+uint load_keep_bits(uint start, bool whole) {
+    uint bits = 0;
+    [[unroll]] for (uint k = 0; k < QUADS; k++) {
+        const bool keep[4] = evaluate(start + striped(k), whole);
+        [[unroll]] for (uint j = 0; j < 4; j++) bits |= uint(keep[j]) << (4 * k + j);
+    }
+    return bits;
+}
 #else
 #include "flags.glsl"
-#define load_keep load_flag_quad
 INPUT(0, 0, Word, array0)
+uint count_kept(uint at) { return bitCount(load_flag_quad(at, true)); }
+#define load_keep_bits load_flag_tile
 #endif
 
 #define State uint
@@ -33,10 +48,7 @@ INPUT(0, 0, Word, array0)
 #define combine(a, b) ((a) + (b))
 #if WPL_RECOUNT
 #include "recount.glsl"
-State quad_total(uint at) {
-    const bool keep[4] = load_keep(at, true);
-    return uint(keep[0]) + uint(keep[1]) + uint(keep[2]) + uint(keep[3]);
-}
+State quad_total(uint at) { return count_kept(at); }
 #else
 uvec3 to_post(State state) { return uvec3(state, 0, 0); }
 State from_post(uvec3 fields) { return fields.x; }
@@ -55,17 +67,14 @@ uint keep_bits; // four for each quad
 bool is_kept(uint quad, uint j) { return (keep_bits & 1u << (4 * quad + j)) != 0; }
 
 void load_tile(uint start, bool whole) {
-    keep_bits = 0;
+    keep_bits = load_keep_bits(start, whole);
     [[unroll]] for (uint k = 0; k < QUADS; k++) {
         const uint at = start + striped(k);
-        const bool keep[4] = load_keep(at, whole);
 #if !WPL_INDICES_ONLY
         if (!INDICES) values[k] = load_array0(at, whole);
 #endif
-        [[unroll]] for (uint j = 0; j < 4; j++) {
-            if (INDICES) values[k][j] = Word(given.piece.first + at + j);
-            keep_bits |= uint(keep[j]) << (4 * k + j);
-        }
+        [[unroll]] for (uint j = 0; j < 4; j++) if (INDICES) values[k][j] =
+            Word(given.piece.first + at + j);
     }
     if (!whole) {
         const uint left = piece_count - min(piece_count, start + striped(0)), row = 4 * THREADS;
