@@ -26,7 +26,8 @@ static void on_cpu(workload_job *job) {
             parts[part][(int)((values[i] + 1) * (BINS / 2.0F))]++;
     }
     memset(counts, 0, sizeof parts[0]);
-    for (int i = 0; i < CPU_PARTS * BINS; i++) counts[i % BINS] += parts[i / BINS][i % BINS];
+    for (int i = 0; i < cpu_parts(job->problem->size[0]) * BINS; i++)
+        counts[i % BINS] += parts[i / BINS][i % BINS];
 }
 
 static void on_legacy(workload_job *job) {

@@ -44,10 +44,11 @@ static void sort_by_digit(const float *from, float *to, size_t count, int shift)
         const cpu_range range = cpu_part(part, count);
         for (size_t i = range.start; i < range.end; i++) places[part][digit_of(from[i], shift)]++;
     }
-    for (int i = 0; i < DIGITS * CPU_PARTS; i++) {
-        uint32_t *place = &places[i % CPU_PARTS][i / CPU_PARTS];
-        total += *place;
-        *place = total - *place;
+    for (int digit = 0; digit < DIGITS; digit++) {
+        for (int part = 0; part < cpu_parts(count); part++) {
+            total += places[part][digit];
+            places[part][digit] = total - places[part][digit];
+        }
     }
     PARALLEL_FOR (part, CPU_PARTS) {
         const cpu_range range = cpu_part(part, count);

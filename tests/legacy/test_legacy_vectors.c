@@ -33,8 +33,9 @@ TEST_IN_BOTH_MODES(reduces) {
         assert_near(*contents(dot), squares, 0);
         assert_near(reduced(LGL_SUM, x), sum, 0);
         assert_true(reduced(LGL_MIN, x) == least && reduced(LGL_MAX, x) == most);
+        if (n == 0) continue;
         values[n / 2] = NAN;
-        assert_true(n == 0 || isnan(reduced(LGL_MAX, array_of(lgl_vector(n), values))));
+        assert_true(isnan(reduced(LGL_MAX, array_of(lgl_vector(n), values))));
     }
 }
 

@@ -6,11 +6,12 @@
 #include "workloads/support/job.h"
 
 #include <math.h>
+#include <omp.h>
 
-enum { LEAST_RUNS = 3, TRANSFER_RUNS = 5 };
+enum { LEAST_RUNS = 3, TRANSFER_RUNS = 5, SMALL_JOB_BYTES = 1 << 25 };
 
-/* A job that takes longer than this is timed once. */
-static const double LONG_RUN = 2;
+/* In seconds: a long job is timed once, and a short one on one thread as well as on all. */
+static const double LONG_RUN = 2, SHORT_RUN = 0.002;
 
 typedef struct stopwatch {
     workload_job job;
@@ -118,6 +119,18 @@ static void measure(workload_job job, wpl_stream *warms, size_t runs, double bud
     job_close(&watch.job);
 }
 
+/* Waking the other threads can take longer than a small job. */
+static void try_one_thread(workload_problem *problem, size_t runs, double budget,
+                           measurement *best) {
+    const int threads = omp_get_max_threads();
+    if (threads == 1 || best->outcome != OUTCOME_RIGHT || best->seconds > SHORT_RUN) return;
+    measurement alone = *best;
+    omp_set_num_threads(1);
+    measure(job_open(problem, BACKEND_CPU, NULL, NULL), NULL, runs, budget, &alone);
+    omp_set_num_threads(threads);
+    if (!(alone.seconds >= best->seconds) || alone.outcome != OUTCOME_RIGHT) *best = alone;
+}
+
 static const char *reason_for_absence(const compare_rig *rig, const workload_spec *workload,
                                       backend_id which) {
     if (which == BACKEND_CONTROL && workload->scatters) return "the legacy kernel scatters";
@@ -145,6 +158,8 @@ wpl_result trial_run(compare_trial *trial, compare_rig *rig, const workload_spec
         const bool on_gpu = which == BACKEND_VULKAN || (which != BACKEND_CPU && rig->same_device);
         measure(job_open(&problem, runner, rig->gl, stream),
                 on_gpu ? wpl_device_stream(rig->gpu) : NULL, runs, budget, result);
+        if (runner == BACKEND_CPU && problem.bytes < SMALL_JOB_BYTES)
+            try_one_thread(&problem, runs, budget, result);
     }
     problem_destroy(&problem);
     return WPL_OK;

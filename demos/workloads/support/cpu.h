@@ -25,9 +25,13 @@ typedef struct cpu_range {
     size_t start, end;
 } cpu_range;
 
+/* A short array is one part, and the others are empty. */
+static inline int cpu_parts(size_t count) { return count < 1 << 15 ? 1 : CPU_PARTS; }
+
 static inline cpu_range cpu_part(ptrdiff_t part, size_t count) {
-    return (cpu_range){(size_t)((uint64_t)count * (uint64_t)part / CPU_PARTS),
-                       (size_t)((uint64_t)count * (uint64_t)(part + 1) / CPU_PARTS)};
+    const uint64_t parts = (uint64_t)cpu_parts(count), which = (uint64_t)part;
+    if (which >= parts) return (cpu_range){count, count};
+    return (cpu_range){(size_t)(count * which / parts), (size_t)(count * (which + 1) / parts)};
 }
 
 /* The sum of the values before each part, and last of all of them. */
