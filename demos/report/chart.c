@@ -7,7 +7,7 @@
 
 enum { WIDTH = 400, LEGEND_LINE = 16, AXIS_HEIGHT = 36, ROW_HEIGHT = 20, MAX_LABELS = 128 };
 
-static const double LETTER_WIDTH = 5.5, LABEL_LETTER_WIDTH = 5.4, LABEL_HEIGHT = 10;
+static const double LETTER_WIDTH = 5.5, LABEL_LETTER_WIDTH = 5.2, LABEL_HEIGHT = 10;
 
 /* Positions are linear in values, or on a logarithmic axis in their exponents. */
 typedef struct ruler {
@@ -174,16 +174,22 @@ static void put_label(plot *area, double x, double y, const char *text) {
     box best = {0};
     double least = INFINITY;
     for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
-        const double centre = x + sides[i][0] * (half + (sides[i][1] == 0 ? 5 : 2));
-        const double top = y + sides[i][1] * LABEL_HEIGHT - LABEL_HEIGHT / 2;
+        const double centre = x + sides[i][0] * (half + (sides[i][1] == 0 ? 6 : 2));
+        const double top =
+            y + sides[i][1] * (LABEL_HEIGHT - fabs(sides[i][0]) * 3) - LABEL_HEIGHT / 2;
         const box room = {centre - half, top, centre + half, top + LABEL_HEIGHT};
         if (crowding(area, room) >= least) continue;
         least = crowding(area, room);
         best = room;
     }
     take(area, best);
-    put_text(area->out, "class='label' text-anchor='middle'", best.left + half, best.bottom - 2,
-             text);
+    /* The width is a guess, so the end that is nearest the point is the one to fix. */
+    if (best.left > x)
+        put_text(area->out, "class='label'", best.left, best.bottom - 2, text);
+    else if (best.right < x)
+        put_text(area->out, "class='label' text-anchor='end'", best.right, best.bottom - 2, text);
+    else
+        put_text(area->out, "class='label' text-anchor='middle'", x, best.bottom - 2, text);
 }
 
 typedef enum layer { LINES, MARKS, LABELS } layer;

@@ -40,19 +40,14 @@ static double value_at(const workload_problem *p, size_t index) {
     return sum;
 }
 
-static inline void weigh_lanes(const float *const lines[TAPS], float *out, size_t first,
-                               size_t lanes) {
-    float sums[CPU_LANES] = {0};
-    for (int tap = 0; tap < TAPS; tap++)
-        for (size_t i = 0; i < lanes; i++) sums[i] += WEIGHTS[tap] * lines[tap][first + i];
-    memcpy(out + first, sums, lanes * sizeof *sums);
-}
-
-CPU_KERNEL void weigh(const float *const lines[TAPS], float *out, size_t count) {
-    size_t first = 0;
-    for (; first + CPU_LANES <= count; first += CPU_LANES)
-        weigh_lanes(lines, out, first, CPU_LANES);
-    for (; first < count; first++) weigh_lanes(lines, out, first, 1);
+/* The weights are symmetric. */
+CPU_KERNEL void weigh(const float *const lines[TAPS], float *restrict out, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        float sum = WEIGHTS[RADIUS] * lines[RADIUS][i];
+        for (int tap = 0; tap < RADIUS; tap++)
+            sum += WEIGHTS[tap] * (lines[tap][i] + lines[TAPS - 1 - tap][i]);
+        out[i] = sum;
+    }
 }
 
 /* The middle of a row at one go, and the pixels near its ends one by one. */

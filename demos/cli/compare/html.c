@@ -71,7 +71,7 @@ static void put_roofline(FILE *out, const comparison *all) {
         names[i] = all->entries[i].workload->name;
         for (backend_id which = 0; which < BACKEND_COUNT; which++)
             rates[which][i] = throughput(trial, which) * trial->flops / trial->items;
-        left = fmin(left, intensity[i] / 4);
+        left = fmin(left, intensity[i] / 40);
         right = fmax(right, intensity[i] * 2);
     }
     const roof device = roof_of(device_ceiling(all, best), left, right);
@@ -92,7 +92,8 @@ static void put_roofline(FILE *out, const comparison *all) {
     page_element(
         out, "p class='aside'",
         "Memory limits a workload on the left, and arithmetic one on the right. Both roofs were "
-        "measured in this run. Each legacy point is in line with its Vulkan point.");
+        "measured in this run, the sloping part with axpby, so a workload that only reads can pass "
+        "it. Each legacy point is in line with its Vulkan point.");
     fputs("</section>\n", out);
 }
 

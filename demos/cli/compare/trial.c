@@ -12,6 +12,7 @@ enum { LEAST_RUNS = 3, TRANSFER_RUNS = 5, SMALL_JOB_BYTES = 1 << 25 };
 
 /* In seconds: a long job is timed once, and a short one on one thread as well as on all. */
 static const double LONG_RUN = 2, SHORT_RUN = 0.002;
+static const double TRANSFER_BUDGET = 0.03;
 
 typedef struct stopwatch {
     workload_job job;
@@ -77,7 +78,7 @@ static void time_runs(stopwatch *watch, size_t runs, double budget, measurement 
 }
 
 /* The last of these runs leaves the result that is checked. */
-static void time_transfers(stopwatch *watch, size_t runs, double budget, measurement *result) {
+static void time_transfers(stopwatch *watch, size_t runs, measurement *result) {
     double seconds[TRANSFER_RUNS];
     size_t done = 0;
     if (watch->job.stream) job_download(&watch->job); /* the first sets up staging memory */
@@ -85,7 +86,8 @@ static void time_transfers(stopwatch *watch, size_t runs, double budget, measure
     is_well(watch);
     const double start = cli_now();
     do seconds[done++] = time_with_transfers(watch);
-    while (done < runs && done < TRANSFER_RUNS && cli_now() - start < budget / 2);
+    while ((watch->job.gl || watch->job.stream) && done < runs && done < TRANSFER_RUNS &&
+           cli_now() - start < TRANSFER_BUDGET);
     if (watch->job.gl || watch->job.stream) result->with_transfers = bench_median(seconds, done);
 }
 
@@ -104,7 +106,7 @@ static void measure(workload_job job, wpl_stream *warms, size_t runs, double bud
         watch.timer = wpl_timer_create(device);
     job_upload(&watch.job);
     time_runs(&watch, runs, budget, result);
-    time_transfers(&watch, runs, budget, result);
+    time_transfers(&watch, runs, result);
     const char *message;
     const job_status status = job_wait(&watch.job, &message);
     if (status == JOB_OK) {
