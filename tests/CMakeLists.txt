@@ -20,6 +20,9 @@ function(warpline_test name label)
         SKIP_REGULAR_EXPRESSION "${all_skipped}"
         ENVIRONMENT "WARPLINE_CACHE=${PROJECT_BINARY_DIR}/cache;WARPLINE_BUILD=${PROJECT_BINARY_DIR};\
 PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
+    if(name MATCHES "_slow$") # start first, so that no core waits for them at the end
+        set_tests_properties(${name} PROPERTIES COST 100)
+    endif()
 endfunction()
 
 # FOLDER/test_NAME.c and FOLDER/test_NAME.py are the test NAME, labelled FOLDER.

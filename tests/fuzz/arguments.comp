@@ -12,7 +12,7 @@ layout(binding = 1) buffer Y {
     Body bodies[];
 }
 y;
-layout(binding = 2) buffer Z { vec3 z[][N]; };
+layout(binding = 2) buffer Z { vec3 z[][3]; };
 layout(binding = 3) uniform U {
     layout(row_major) mat2x3 m;
     Body b[2];

@@ -19,7 +19,7 @@ NEEDS_TOOLCHAIN = "consumers"  # a label
 # These must match the other machine's kernel and drivers.
 THEIRS = re.compile(r"lib(c|m|mvec|dl|rt|pthread|vulkan|EGL|GL\w*|OpenGL|cu\w+|nv\w+|warpline\w*)\.so")
 # Drivers load these too, and may need newer ones than ours. Ours serve only where there is none.
-SPARE = re.compile(r"lib(stdc\+\+|gcc_s|X\w+|xcb|bsd|md|z)\.so")
+SPARE = re.compile(r"lib(stdc\+\+|gcc_s|X\w+|xcb|bsd|md|z|udev|mpi|open-\w+|hwloc|event\S+)\.so")
 LOADED_AT_RUN_TIME = ("libVkLayer_khronos_validation.so", "libopenblas.so.0", "libfftw3f_omp.so.3")
 LAYER = pathlib.Path("/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json")
 
@@ -50,29 +50,33 @@ def copy_libraries(programs: list[pathlib.Path], root: pathlib.Path) -> None:
     (root / "lib" / LAYER.name).write_text(json.dumps(layer))
 
 
-def list_tests(build: pathlib.Path) -> str:
-    """A line for each: its name, and its program or script within the archive."""
+def list_tests(build: pathlib.Path, root: pathlib.Path) -> str:
+    """A line for each: its name, its program or script, and the folder that it runs in."""
     listed = output_of("ctest", "--test-dir", build, "--show-only=json-v1", "-LE", NEEDS_TOOLCHAIN)
     lines = []
     for test in json.loads(listed)["tests"]:
         path = pathlib.Path(test["command"][-1])
         inside = f"build/{path.name}" if path.parent == build else path.relative_to(SOURCE)
-        lines.append(f"{test['name']} {inside}\n")
+        folder = next(pathlib.Path(each["value"]) for each in test["properties"]
+                      if each["name"] == "WORKING_DIRECTORY")
+        if folder != build / "tests":  # one of its own, with its files
+            shutil.copytree(folder, root / "build/tests" / folder.name)
+        lines.append(f"{test['name']} {inside} build/{folder.relative_to(build)}\n")
     return "".join(lines)
 
 
 def main(build: pathlib.Path, archive: pathlib.Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         root = pathlib.Path(folder, "warpline-pack")
-        for name in ("build", "lib", "spare"):
+        for name in ("build/tests", "lib", "spare"):
             (root / name).mkdir(parents=True)
         for name in SOURCES:
             shutil.copytree(SOURCE / name, root / name)
         for name in ("run-tests", "run-bench", "environment"):
             shutil.copy(HERE / name, root)
         copy_libraries(copy_programs(build, root / "build"), root)
-        (root / "tests.txt").write_text(list_tests(build))
-        with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
+        (root / "tests.txt").write_text(list_tests(build, root))
+        with tarfile.open(archive, "w:xz", preset=3) as tar:
             tar.add(root, root.name)
     size = archive.stat().st_size
     print(f"{archive}: {size / 1e6:.1f} MB, {len(list(build.glob('peer_*')))} CUDA baselines")
