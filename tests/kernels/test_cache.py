@@ -104,17 +104,27 @@ def obey_permissions():
     ctypes.CDLL(None).prctl(drop_capability, ctypes.c_ulong(override_permissions), 0, 0, 0)
 
 
-def end_files_early():
-    """A write past this size kills the process; if that signal is ignored, it fails as on a full disk."""
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
 class FailingFolder(FileTest):
+    def start(self, kernel="src/k.comp", **options):
+        return subprocess.Popen([BUILD / "warpline", "inspect", kernel, "-I", "lib"],
+                                env={**os.environ, "WARPLINE_CACHE": str(CACHE), **NO_DRIVER_CACHE},
+                                stdout=subprocess.PIPE, **options)
+
     def inspect(self, **options):
-        return subprocess.run([BUILD / "warpline", "inspect", "src/k.comp", "-I", "lib"], check=False,
-                              env={**os.environ, "WARPLINE_CACHE": str(CACHE), **NO_DRIVER_CACHE},
-                              capture_output=True, **options)
+        return self.start(**options).communicate()[0]
+
+    def end_files_early(self, **options):
+        """A write past 100 bytes kills the process or, with that signal ignored, fails as on a full
+        disk. Drivers keep memory in files, so the limit starts once the kernel is being read."""
+        os.mkfifo("pipe.comp")
+        process = self.start("pipe.comp", **options)
+        with open("pipe.comp", "w", encoding="utf-8") as pipe:
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (100, 100))
+            resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
+            os.replace("src/k.comp", "pipe.comp")  # for any second reading
+            pipe.write(KERNEL)
+        output = process.communicate()[0]
+        return process.returncode, output
 
     def test_read_only(self):
         self.assert_n(2)
@@ -123,21 +133,21 @@ class FailingFolder(FileTest):
         self.addCleanup(CACHE.chmod, 0o700)
         if subprocess.run(["test", "-w", CACHE], preexec_fn=obey_permissions, check=False).returncode == 0:
             self.skipTest("this user can write anywhere")
-        self.assertIn(b"size 2 x", self.inspect(preexec_fn=obey_permissions).stdout)
+        self.assertIn(b"size 2 x", self.inspect(preexec_fn=obey_permissions))
         self.write("lib/n.glsl", "#define N 3")
-        self.assertIn(b"size 3 x", self.inspect(preexec_fn=obey_permissions).stdout)
+        self.assertIn(b"size 3 x", self.inspect(preexec_fn=obey_permissions))
         self.assertEqual(list(CACHE.iterdir()), [entry])
 
     def test_full(self):
-        done = self.inspect(preexec_fn=end_files_early, restore_signals=False)
-        self.assertEqual((done.returncode, list(CACHE.iterdir())), (0, []))
-        self.assertIn(b"size 2 x", done.stdout)
+        status, output = self.end_files_early(restore_signals=False)
+        self.assertEqual((status, list(CACHE.iterdir())), (0, []))
+        self.assertIn(b"size 2 x", output)
 
     def test_killed_in_the_middle_of_a_write(self):
-        self.assertEqual(self.inspect(preexec_fn=end_files_early).returncode, -signal.SIGXFSZ)
+        self.assertEqual(self.end_files_early()[0], -signal.SIGXFSZ)
         torn, = CACHE.iterdir()
         self.assertEqual((torn.stat().st_size, list(CACHE.glob("*.wpl"))), (100, []))
-        self.assert_n(2)
+        self.assertIn(b"size 2 x", self.inspect(kernel="pipe.comp"))
         self.assertEqual(len(list(CACHE.glob("*.wpl"))), 1)
 
 
