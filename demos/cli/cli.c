@@ -83,4 +83,10 @@ int cli_print_json(json_t *value) {
     return CLI_OK;
 }
 
+size_t cli_count_words(const char **words) {
+    size_t count = 0;
+    while (words && words[count]) count++;
+    return count;
+}
+
 double cli_now(void) { return omp_get_wtime(); }

@@ -44,6 +44,9 @@ int cli_finish(int status);
 /* Prints the value on standard output and frees it. Returns the exit status. */
 int cli_print_json(json_t *value);
 
+/* Of a list that ends with NULL, or is NULL. */
+size_t cli_count_words(const char **words);
+
 /* Seconds on the wall clock. */
 double cli_now(void);
 

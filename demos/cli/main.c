@@ -27,12 +27,6 @@ static int parse(poptContext context) {
     return cli_usage("%s: %s", poptBadOption(context, 0), poptStrerror(result));
 }
 
-static size_t count_words(const char **words) {
-    size_t count = 0;
-    while (words && words[count]) count++;
-    return count;
-}
-
 static int start_command(const cli_command *command, const char **words) {
     static const struct poptOption none[] = {POPT_TABLEEND};
     int help = 0;
@@ -42,7 +36,7 @@ static int start_command(const cli_command *command, const char **words) {
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, (void *)cli_common_options, 0, NULL, NULL},
         {"help", 'h', POPT_ARG_NONE, &help, 0, "show this help", NULL},
         POPT_TABLEEND};
-    poptContext context = poptGetContext(NULL, (int)count_words(words + 1), words + 1, options,
+    poptContext context = poptGetContext(NULL, (int)cli_count_words(words + 1), words + 1, options,
                                          POPT_CONTEXT_KEEP_FIRST);
     char usage[512];
     snprintf(usage, sizeof usage, "warpline %s %s [OPTION...]\n\n%s\n", command->name,
@@ -54,7 +48,7 @@ static int start_command(const cli_command *command, const char **words) {
         poptPrintHelp(context, stdout, 0);
     } else if (status == CLI_OK) {
         const char **operands = poptGetArgs(context);
-        status = command->run(operands, count_words(operands));
+        status = command->run(operands, cli_count_words(operands));
     }
     poptFreeContext(context);
     return status;

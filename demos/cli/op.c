@@ -61,17 +61,14 @@ static void convert_reals(const array *from, array *to) {
         array_set(target, to->data, (size_t)i, array_get(source->part, from->data, (size_t)i));
 }
 
-static bool is_integer(array_dtype dtype) {
-    return strchr("uib", array_dtype_get_info(dtype)->kind);
-}
-
 int op_convert(array *values, array_dtype dtype, bool *changed) {
     bool wrapped = false;
     if (values->type.dtype != dtype) {
         array converted;
         if (array_create(&converted, array_type_of(dtype), &values->shape) != WPL_OK)
             return cli_fail_engine();
-        if (is_integer(values->type.dtype) && is_integer(dtype))
+        if (is_integer(array_dtype_get_info(values->type.dtype)) &&
+            is_integer(array_dtype_get_info(dtype)))
             wrapped = convert_integers(values, &converted);
         else
             convert_reals(values, &converted);

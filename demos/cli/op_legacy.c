@@ -41,10 +41,6 @@ typedef struct extent {
     bool rounded, fractions;
 } extent;
 
-static bool is_integer(const array_dtype_info *info) {
-    return info->kind != 'f' && info->kind != 'c';
-}
-
 static int measure(const op_call *call, size_t input, bool may_round, extent *found) {
     const array *x = &call->inputs[input];
     const array_dtype_info *info = array_dtype_get_info(x->type.dtype);

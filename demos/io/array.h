@@ -32,6 +32,9 @@ typedef struct array_dtype_info {
 
 const array_dtype_info *array_dtype_get_info(array_dtype dtype);
 
+/* Booleans too. */
+static inline bool is_integer(const array_dtype_info *info) { return strchr("uib", info->kind); }
+
 /* By either name. */
 bool array_dtype_parse(const char *name, array_dtype *dtype);
 
@@ -48,6 +51,11 @@ typedef struct array_shape {
 
 /* UINT64_MAX if it overflows. */
 uint64_t array_shape_count(const array_shape *shape);
+
+/* An axis counted from the last, as broadcasting does; 1 beyond the first. */
+static inline uint64_t size_from_end(const array_shape *shape, uint32_t back) {
+    return back < shape->rank ? shape->size[shape->rank - 1 - back] : 1;
+}
 
 /* As NumPy prints it, for messages: array_shape_text(&shape).text is "(3, 4)". */
 typedef struct array_text {

@@ -12,12 +12,6 @@ static const char **out_words, **swap_words;
 static int watch, profile;
 static volatile sig_atomic_t interrupted;
 
-static size_t count_words(const char **words) {
-    size_t count = 0;
-    while (words && words[count]) count++;
-    return count;
-}
-
 /* The place of `text` among `names`, 0 for NULL, or -1. */
 static int choice(const char *text, const char *const *names, size_t count) {
     for (size_t i = 0; text && i < count; i++)
@@ -50,8 +44,8 @@ static int parse_launch(invocation *work) {
 }
 
 static int parse_words(invocation *work, const char **words, size_t count) {
-    work->result_count = count_words(out_words);
-    work->swap_count = count_words(swap_words);
+    work->result_count = cli_count_words(out_words);
+    work->swap_count = cli_count_words(swap_words);
     work->operands =
         calloc(count + work->result_count + 2 * work->swap_count + 1, sizeof *work->operands);
     work->results = calloc(work->result_count + 1, sizeof *work->results);

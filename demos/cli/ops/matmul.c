@@ -13,11 +13,9 @@ static const array_dtype_info *info_of(const array *values) {
     return array_dtype_get_info(values->type.dtype);
 }
 
-static bool is_inexact(const array_dtype_info *info) { return strchr("fc", info->kind); }
-
 /* The bytes of the narrowest float that NumPy takes for this type's values. */
 static size_t float_size(const array_dtype_info *info) {
-    if (is_inexact(info)) return array_dtype_get_info(info->part)->size;
+    if (!is_integer(info)) return array_dtype_get_info(info->part)->size;
     return info->size < 8 ? 2 * info->size : 8;
 }
 
@@ -30,7 +28,7 @@ static array_dtype dtype_with(char kind, size_t size) {
 
 /* numpy.result_type. */
 static array_dtype promote(const array_dtype_info *a, const array_dtype_info *b) {
-    if (is_inexact(a) || is_inexact(b)) {
+    if (!is_integer(a) || !is_integer(b)) {
         const size_t size = float_size(a) > float_size(b) ? float_size(a) : float_size(b);
         return a->kind == 'c' || b->kind == 'c' ? dtype_with('c', 2 * size) : dtype_with('f', size);
     }
@@ -39,11 +37,6 @@ static array_dtype promote(const array_dtype_info *a, const array_dtype_info *b)
     const size_t b_size = b->size * (b->kind == 'u' && a->kind == 'i' ? 2 : 1);
     return dtype_with(a->kind == 'u' && b->kind == 'u' ? 'u' : 'i',
                       a_size > b_size ? a_size : b_size);
-}
-
-/* Counted from the last axis; 1 beyond the first. */
-static uint64_t size_from_end(const array_shape *shape, uint32_t back) {
-    return back < shape->rank ? shape->size[shape->rank - 1 - back] : 1;
 }
 
 /* Also makes a matrix of a vector. */
@@ -123,7 +116,7 @@ static int prepare(op_call *call) {
     result_dtype = promote(info_of(&call->inputs[0]), info_of(&call->inputs[1]));
     const array_dtype_info *result = array_dtype_get_info(result_dtype);
     array_dtype working = result->part;
-    if (status == CLI_OK && !is_inexact(result)) status = choose_exact_type(call, &working);
+    if (status == CLI_OK && is_integer(result)) status = choose_exact_type(call, &working);
     for (size_t i = 0; i < 2 && status == CLI_OK; i++)
         status = result->kind == 'c' ? spread_complex(&call->inputs[i], working, i == 1)
                                      : op_convert(&call->inputs[i], working, NULL);

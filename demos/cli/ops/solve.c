@@ -26,15 +26,11 @@ static array_shape leading_axes(array_shape shape, uint32_t dropped) {
     return shape;
 }
 
-/* Counting axes from the last, as broadcasting does. */
-static uint64_t axis_size(const array_shape *shape, uint32_t back) {
-    return back < shape->rank ? shape->size[shape->rank - 1 - back] : 1;
-}
-
 static bool broadcast(systems *s) {
     s->stack.rank = s->a_stack.rank > s->b_stack.rank ? s->a_stack.rank : s->b_stack.rank;
     for (uint32_t back = 0; back < s->stack.rank; back++) {
-        const uint64_t in_a = axis_size(&s->a_stack, back), in_b = axis_size(&s->b_stack, back);
+        const uint64_t in_a = size_from_end(&s->a_stack, back),
+                       in_b = size_from_end(&s->b_stack, back);
         if (in_a != in_b && in_a != 1 && in_b != 1) return false;
         s->stack.size[s->stack.rank - 1 - back] = in_a == 1 ? in_b : in_a;
     }
@@ -43,17 +39,17 @@ static bool broadcast(systems *s) {
 
 static int match_shapes(const op_call *call, systems *s) {
     const array_shape *a = &call->inputs[0].shape, *b = &call->inputs[1].shape;
-    if (a->rank < 2 || axis_size(a, 0) != axis_size(a, 1))
+    if (a->rank < 2 || size_from_end(a, 0) != size_from_end(a, 1))
         return cli_fail("%s must be square, and its shape is %s", call->paths[0],
                         array_shape_text(a).text);
-    s->n = axis_size(a, 0);
-    const bool vectors = b->rank == 1 || (b->rank == a->rank - 1 && axis_size(b, 1) != s->n);
+    s->n = size_from_end(a, 0);
+    const bool vectors = b->rank == 1 || (b->rank == a->rank - 1 && size_from_end(b, 1) != s->n);
     s->a_stack = leading_axes(*a, 2);
     if (b->rank > 0) s->b_stack = leading_axes(*b, vectors ? 1 : 2);
-    if (b->rank == 0 || axis_size(b, !vectors) != s->n || !broadcast(s))
+    if (b->rank == 0 || size_from_end(b, !vectors) != s->n || !broadcast(s))
         return op_system_mismatch(call, a);
 
-    s->columns = vectors ? 1 : axis_size(b, 0);
+    s->columns = vectors ? 1 : size_from_end(b, 0);
     s->result = s->stack;
     s->result.size[s->result.rank++] = s->n;
     if (!vectors) s->result.size[s->result.rank++] = s->columns;
@@ -68,11 +64,12 @@ static void arrange(systems *s, char *plain, bool back) {
     for (size_t stack = 0; stack < s->stacks; stack++) {
         size_t matrix = 0, slot = 0, given = 0, inner = s->stacks;
         for (uint32_t axis = s->stack.rank; axis-- > 0;) {
-            const size_t size = axis_size(&s->stack, axis), index = stack % inner / (inner / size);
+            const size_t size = size_from_end(&s->stack, axis),
+                         index = stack % inner / (inner / size);
             inner /= size;
-            size_t *counted = axis_size(&s->a_stack, axis) == size ? &matrix : &slot;
+            size_t *counted = size_from_end(&s->a_stack, axis) == size ? &matrix : &slot;
             *counted = *counted * size + index;
-            if (axis_size(&s->b_stack, axis) == size) given = given * size + index;
+            if (size_from_end(&s->b_stack, axis) == size) given = given * size + index;
         }
         for (size_t row = 0; row < s->n; row++) {
             char *side =
