@@ -130,7 +130,7 @@ static void sum_waves(const ocean *o, const scene_frame *frame) {
     WPL_LAUNCH(frame->stream, o->evolve, wpl_threads((uint64_t)o->size * o->size),
                wpl_buf("waves", o->waves), wpl_buf("fields", o->fields),
                wpl_f32("side", OCEAN_SIDE), wpl_f32("time", o->time));
-    wpl_fft(frame->stream, &(wpl_fft_desc){o->fields, .shape = {o->size, o->size}, .batch = 2});
+    wpl_fft(frame->stream, &(wpl_fft_desc){o->fields, .shape = {o->size, o->size}, .batches = 2});
 }
 
 static void step_ocean(void *state, const scene_frame *frame) {

@@ -31,7 +31,7 @@ static void on_vulkan(workload_job *job) {
                                              .b = B,
                                              .x = job->buffers[X],
                                              .y = job->buffers[Y],
-                                             .out = job->buffers[C],
+                                             .output = job->buffers[C],
                                              .count = job->problem->size[0]});
 }
 

@@ -49,11 +49,11 @@ static wpl_result record(wpl_stream *stream, const wpl_axpby_desc *desc) {
     if (!desc) return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "the description is NULL");
     WPL_TRY(blas_check_real(stream, desc->type));
     const uint32_t size = wpl_type_size(desc->type);
-    wpl_buffer *out = desc->out ? desc->out : desc->y;
+    wpl_buffer *out = desc->output ? desc->output : desc->y;
     /* The output stands in for an input that is left out. */
     wpl_buffer *const arrays[ARRAYS] = {!desc->x && desc->a == 0 ? out : desc->x,
                                         !desc->y && desc->b == 0 ? out : desc->y, out};
-    WPL_TRY(wpl_require(stream, desc->out ? "out" : "y", out, desc->count, size));
+    WPL_TRY(wpl_require(stream, desc->output ? "output" : "y", out, desc->count, size));
     WPL_TRY(check_input(stream, desc, "x", arrays[X], out));
     WPL_TRY(check_input(stream, desc, "y", arrays[Y], out));
 

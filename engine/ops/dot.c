@@ -9,10 +9,10 @@ static wpl_result record(wpl_stream *stream, const wpl_dot_desc *desc) {
     const uint32_t size = wpl_type_size(desc->type);
     WPL_TRY(wpl_require(stream, "x", desc->x, desc->count, size));
     WPL_TRY(wpl_require(stream, "y", desc->y, desc->count, size));
-    WPL_TRY(wpl_require(stream, "out", desc->out, 1, size));
+    WPL_TRY(wpl_require(stream, "output", desc->output, 1, size));
     return wpl_reduce(stream, &(wpl_reduce_desc){.input = desc->x,
                                                  .times = desc->y,
-                                                 .output = desc->out,
+                                                 .output = desc->output,
                                                  .type = desc->type,
                                                  .count = desc->count});
 }

@@ -40,14 +40,14 @@ static wpl_result record(wpl_stream *stream, const wpl_nrm2_desc *desc) {
     WPL_TRY(blas_check_real(stream, desc->type));
     const uint32_t size = wpl_type_size(desc->type);
     WPL_TRY(wpl_require(stream, "x", desc->x, desc->count, size));
-    WPL_TRY(wpl_require(stream, "out", desc->out, 1, size));
-    if (desc->count == 0) return wpl_fill(stream, desc->out, 0, size, 0);
-    if (wpl_buffers_overlap(desc->x, desc->count * size, desc->out, size))
-        return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "out overlaps x");
+    WPL_TRY(wpl_require(stream, "output", desc->output, 1, size));
+    if (desc->count == 0) return wpl_fill(stream, desc->output, 0, size, 0);
+    if (wpl_buffers_overlap(desc->x, desc->count * size, desc->output, size))
+        return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "output overlaps x");
 
     const uint64_t threads = wpl_knob_value(wpl_stream_device(stream), KNOB_nrm2_threads);
     const uint64_t wanted = wpl_divide_up(desc->count, WPL_MAX(threads, 1) * VALUES_A_THREAD);
-    const place out = {desc->out, 0};
+    const place out = {desc->output, 0};
     if (wanted <= 2)
         return launch(stream, desc->type, (place){desc->x, 0}, false, desc->count, out, true, 1);
 

@@ -83,7 +83,7 @@ static void describe_order(sort_job *job) {
 }
 
 static wpl_result sort(wpl_stream *stream, const wpl_sort_desc *desc) {
-    if (!desc) return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "desc is NULL");
+    if (!desc) return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "the description is NULL");
     WPL_TRY(check_order(stream, desc));
     WPL_TRY(check_buffers(stream, desc));
     if (desc->count == 0) return WPL_OK;

@@ -49,7 +49,7 @@ static wpl_result check(wpl_stream *stream, const wpl_transpose_desc *desc, uint
 }
 
 static wpl_result transpose(wpl_stream *stream, const wpl_transpose_desc *desc) {
-    const uint64_t batch = WPL_MAX(desc->batch, 1);
+    const uint64_t batch = WPL_MAX(desc->batches, 1);
     WPL_TRY(check(stream, desc, batch));
     const uint32_t size = wpl_type_size(desc->type);
     const uint64_t bytes = batch * desc->rows * desc->columns * size;

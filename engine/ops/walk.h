@@ -59,7 +59,7 @@ void wpl_walk_launch(wpl_walk *walk, wpl_kernel *kernel, uint64_t groups);
         if (desc)                                                                                  \
             record(stream, desc);                                                                  \
         else                                                                                       \
-            wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "the descriptor is NULL");                 \
+            wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "the description is NULL");                \
     } while (0)
 
 /* Whether a kernel can move the array's quads as vectors. */

@@ -25,7 +25,7 @@ static wpl_result explain(const uint32_t *words, size_t size, const char *kernel
 static uint32_t checked_item_size(wpl_stream *stream, const wpl_work_desc *desc) {
     wpl_target level = {0};
     if (!desc)
-        wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "'desc' is NULL");
+        wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "the description is NULL");
     else if (!desc->kernel)
         wpl_launch(stream, NULL, wpl_groups(0), NULL, 0);
     else if (wpl_kernel_resolve(desc->kernel, "WplThisLevel", &level) != WPL_OK)

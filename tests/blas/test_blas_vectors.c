@@ -100,7 +100,7 @@ TEST(names_each_misuse) {
     assert_fails(wpl_dot(stream, &(wpl_dot_desc){x, x, x, 8, WPL_F16}), WPL_ERROR_ARGUMENT,
                  "f32 or f64, not f16");
     assert_fails(wpl_nrm2(stream, &(wpl_nrm2_desc){x, shifted, 8, WPL_F32}), WPL_ERROR_ARGUMENT,
-                 "out overlaps x");
+                 "output overlaps x");
     if (!gpu_info->has[WPL_FEATURE_F64])
         assert_fails(wpl_nrm2(stream, &(wpl_nrm2_desc){x, x, 0, WPL_F64}), WPL_ERROR_UNSUPPORTED,
                      "no f64");

@@ -34,7 +34,7 @@ static size_t points_of(const wpl_fft_desc *desc) {
 
 static extent extent_of(const trial *t, bool is_spectrum) {
     const size_t length = t->desc.shape[rank_of(&t->desc) - 1], half = 2 * (length / 2 + 1);
-    const size_t rows = points_of(&t->desc) / length * t->desc.batch;
+    const size_t rows = points_of(&t->desc) / length * t->desc.batches;
     const size_t used = !t->desc.real ? 2 * length : is_spectrum ? half : length;
     return (extent){rows, used, t->desc.real && t->in_place ? half : used};
 }
@@ -50,7 +50,7 @@ static size_t count_of(extent e) { return e.rows * e.used; }
         void *in = host_array(in_count * sizeof(type)),                                            \
              *out = host_array(out_count * sizeof(type));                                          \
         const int n[] = {(int)d->shape[0], (int)d->shape[1], (int)d->shape[2]};                    \
-        const int rank = rank_of(d), batch = (int)d->batch, sign = d->inverse ? 1 : -1;            \
+        const int rank = rank_of(d), batch = (int)d->batches, sign = d->inverse ? 1 : -1;          \
         const int in_step = (int)in_count / batch, out_step = (int)out_count / batch;              \
         prefix##_plan plan =                                                                       \
             !d->real ? prefix##_plan_many_dft(rank, n, batch, in, NULL, 1, in_step / 2, out, NULL, \
@@ -142,7 +142,7 @@ static long double *check_one_way(const trial *t, const long double *input) {
 /* Forward, and back from that spectrum. The default batch gives errors that are steady. */
 static void check(trial t) {
     if (t.desc.type == WPL_F64 && !gpu_info->has[WPL_FEATURE_F64]) return;
-    if (!t.desc.batch) t.desc.batch = 1000 / points_of(&t.desc) + 2;
+    if (!t.desc.batches) t.desc.batches = 1000 / points_of(&t.desc) + 2;
     const size_t count = count_of(extent_of(&t, false));
     long double *signal = host_array(count * sizeof *signal);
     for (size_t i = 0; i < count; i++) {
@@ -191,7 +191,7 @@ TEST(transforms_every_axis) {
 TEST(folds_long_columns_into_the_rows) {
     uint64_t height = 1;
     while (4 * height * sizeof(float) < gpu_info->limits.shared_memory) height *= 2;
-    wpl_fft_desc desc = {.shape = {height, 2}, .batch = 2};
+    wpl_fft_desc desc = {.shape = {height, 2}, .batches = 2};
     check_everywhere(desc);
 
     desc.input = device_array(NULL, height * 8 * sizeof(float));
@@ -214,11 +214,11 @@ static void check_tuned(const char *knob, uint32_t value, uint32_t otherwise, wp
 }
 
 TEST(takes_a_batch_in_chunks) {
-    check_tuned("fft_chunk", 1, 64, (wpl_fft_desc){.shape = {4, 4, 6}, .batch = 1500});
+    check_tuned("fft_chunk", 1, 64, (wpl_fft_desc){.shape = {4, 4, 6}, .batches = 1500});
 }
 
 TEST(walks_workgroups_through_many_lines) {
-    check_tuned("fft_walk_size", 0, 128, (wpl_fft_desc){.shape = {16}, .batch = 9001});
+    check_tuned("fft_walk_size", 0, 128, (wpl_fft_desc){.shape = {16}, .batches = 9001});
 }
 
 /* Runs the part "K/N" of a list that WARPLINE_TEST_SHARE names, or all. */
@@ -280,7 +280,7 @@ TEST(refuses_misuse) {
     assert_refused(WPL_ERROR_ARGUMENT, "f32 or f64, not i32", data, .shape = {2}, .type = WPL_I32);
     assert_refused(WPL_ERROR_ARGUMENT, "input", data, .shape = {129});
     assert_refused(WPL_ERROR_ARGUMENT, "input", data, .shape = {256}, .real = true);
-    assert_refused(WPL_ERROR_ARGUMENT, "input", data, .shape = {4}, .batch = UINT64_MAX / 2 + 2);
+    assert_refused(WPL_ERROR_ARGUMENT, "input", data, .shape = {4}, .batches = UINT64_MAX / 2 + 2);
     assert_refused(WPL_ERROR_ARGUMENT, "input", slice_of(data, 4, 64), .shape = {4});
     assert_refused(WPL_ERROR_ARGUMENT, "output", data, device_array(NULL, 8), .shape = {2});
     assert_refused(WPL_ERROR_ARGUMENT, "overlaps", data, slice_of(data, 8, 64), .shape = {4});

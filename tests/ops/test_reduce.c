@@ -145,7 +145,7 @@ TEST(refuses_misuse) {
     wpl_buffer *x = device_array(NULL, 64), *r = device_array(NULL, 8);
 #define REFUSED(code, text, ...)                                                                   \
     assert_fails(wpl_reduce(stream, &(wpl_reduce_desc){__VA_ARGS__}), WPL_ERROR_##code, text)
-    assert_fails(wpl_reduce(stream, NULL), WPL_ERROR_ARGUMENT, "reduce: the descriptor is NULL");
+    assert_fails(wpl_reduce(stream, NULL), WPL_ERROR_ARGUMENT, "reduce: the description is NULL");
     REFUSED(ARGUMENT, "input", .input = x, .output = r, .count = 17);
     REFUSED(ARGUMENT, "input", .input = slice_of(x, 2, 8), .output = r, .count = 1);
     REFUSED(ARGUMENT, "output", .input = x, .count = 16);

@@ -381,7 +381,7 @@ TEST(names_each_misuse) {
     };
     for (size_t i = 0; i < WPL_COUNT(misuses); i++)
         assert_fails(wpl_sort(stream, &misuses[i].desc), WPL_ERROR_ARGUMENT, misuses[i].message);
-    assert_fails(wpl_sort(stream, NULL), WPL_ERROR_ARGUMENT, "desc is NULL");
+    assert_fails(wpl_sort(stream, NULL), WPL_ERROR_ARGUMENT, "the description is NULL");
     assert_ok(wpl_sort(stream, &(wpl_sort_desc){0}));
 }
 

@@ -11,7 +11,7 @@ static void check_transpose(trial *t, wpl_type type, uint32_t batch, uint32_t ca
         .type = type,
         .rows = capacity,
         .columns = columns,
-        .batch = batch,
+        .batches = batch,
         .rows_from = rows == capacity ? NULL : trial_array(t, &on_device, 1, 4)};
     if (rows > capacity) rows = capacity;
     uint64_t *expected = host_array(total * sizeof *expected);
@@ -43,7 +43,7 @@ TEST(refuses_misuse) {
 #define REFUSED(code, text, ...)                                                                   \
     assert_fails(wpl_transpose(stream, &(wpl_transpose_desc){.input = x, __VA_ARGS__}),            \
                  WPL_ERROR_##code, text)
-    REFUSED(ARGUMENT, "input", .output = y, .rows = 2, .columns = 3, .batch = 3);
+    REFUSED(ARGUMENT, "input", .output = y, .rows = 2, .columns = 3, .batches = 3);
     REFUSED(ARGUMENT, "output", .output = y, .rows = 4, .columns = 4);
     REFUSED(ARGUMENT, "overlaps the input", .output = x, .rows = 4, .columns = 4);
     REFUSED(ARGUMENT, "is u8", .output = y, .type = WPL_U8);

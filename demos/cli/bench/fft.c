@@ -94,13 +94,13 @@ static bool is_right(bench *run, const fft_case *c, const wpl_fft_desc *desc, ui
 
 static wpl_fft_desc describe(const fft_case *c, uint64_t points) {
     return (wpl_fft_desc){.shape = {c->shape[0], c->shape[1], c->shape[2]},
-                          .batch = points / fft_case_size(c),
+                          .batches = points / fft_case_size(c),
                           .type = c->f64 ? WPL_F64 : WPL_F32,
                           .real = c->real};
 }
 
 static uint64_t spectra_size(const fft_case *c, const wpl_fft_desc *desc) {
-    return desc->batch * fft_case_bins(c) * 2 * wpl_type_size(desc->type);
+    return desc->batches * fft_case_bins(c) * 2 * wpl_type_size(desc->type);
 }
 
 /* `inputs` keeps the random numbers of each precision for later cases. */
@@ -108,9 +108,9 @@ static void time_case(bench *run, const fft_case *c, wpl_buffer *inputs[2]) {
     char name[64];
     snprintf(name, sizeof name, "fft/%s", c->name);
     wpl_fft_desc desc = describe(c, run->software ? SOFTWARE_POINTS : c->points);
-    if (!bench_wanted(run, name) || desc.batch == 0) return;
+    if (!bench_wanted(run, name) || desc.batches == 0) return;
     if (c->f64 && !wpl_device_get_info(run->device)->has[WPL_FEATURE_F64]) return;
-    const uint64_t count = 2 * desc.batch * fft_case_size(c);
+    const uint64_t count = 2 * desc.batches * fft_case_size(c);
     if (wpl_buffer_size(inputs[c->f64]) < count * wpl_type_size(desc.type)) {
         wpl_buffer_destroy(inputs[c->f64]);
         inputs[c->f64] = random_reals(run->device, desc.type, count, SEED);
@@ -119,8 +119,8 @@ static void time_case(bench *run, const fft_case *c, wpl_buffer *inputs[2]) {
     desc.output =
         wpl_buffer_create(run->device, &(wpl_buffer_desc){.size = spectra_size(c, &desc)});
     const double seconds = bench_device_time(run, NULL, transform, &desc);
-    const bool right =
-        is_right(run, c, &desc, 0) && (desc.batch == 1 || is_right(run, c, &desc, desc.batch - 1));
+    const bool right = is_right(run, c, &desc, 0) &&
+                       (desc.batches == 1 || is_right(run, c, &desc, desc.batches - 1));
     bench_report(run, name, seconds * 1e6, "us", right);
     wpl_buffer_destroy(desc.output);
 }
@@ -133,7 +133,7 @@ static double slowest_plan(const bench *run) {
     for (size_t i = 0; device && i < WPL_COUNT(FFT_CASES); i++) {
         const fft_case *c = &FFT_CASES[i];
         wpl_fft_desc desc = describe(c, run->software ? SOFTWARE_POINTS : c->points);
-        if (desc.batch == 0 || (c->f64 && !wpl_device_get_info(device)->has[WPL_FEATURE_F64]))
+        if (desc.batches == 0 || (c->f64 && !wpl_device_get_info(device)->has[WPL_FEATURE_F64]))
             continue;
         desc.input = wpl_buffer_create(device, &(wpl_buffer_desc){.size = spectra_size(c, &desc)});
         wpl_wait(wpl_device_stream(device));

@@ -48,21 +48,21 @@ static void rotate_axes(array *to, const array *from, size_t inner) {
 static int transform_last_axes(op_call *call, const uint64_t *lengths, uint32_t rank,
                                bool inverse) {
     array *x = &call->inputs[0];
-    wpl_fft_desc desc = {.shape = {1}, .batch = x->count, .inverse = inverse};
+    wpl_fft_desc desc = {.shape = {1}, .batches = x->count, .inverse = inverse};
     desc.type = x->type.dtype == ARRAY_C64 ? WPL_F32 : WPL_F64;
     for (uint32_t axis = 0; axis < rank; axis++) {
         desc.shape[axis] = lengths[axis];
-        desc.batch /= lengths[axis];
+        desc.batches /= lengths[axis];
     }
     desc.input = op_upload(call, x);
     wpl_fft(call->stream, &desc);
     array_free(&call->output);
     const int status = op_download(call, desc.input, x->type.dtype, &x->shape);
     wpl_buffer_destroy(desc.input);
-    if (status != CLI_OK || desc.batch == 1) return status;
+    if (status != CLI_OK || desc.batches == 1) return status;
 
     const array transformed = call->output;
-    rotate_axes(x, &transformed, x->count / desc.batch);
+    rotate_axes(x, &transformed, x->count / desc.batches);
     memcpy(transformed.data, x->data, array_size(x));
     return CLI_OK;
 }

@@ -19,7 +19,7 @@ static int reverse_axes(const op_call *call, void *words, size_t size) {
                                                           .type = size == 8 ? WPL_U64 : WPL_U32,
                                                           .rows = x->count / batch / columns,
                                                           .columns = columns,
-                                                          .batch = batch});
+                                                          .batches = batch});
         batch *= columns;
     }
     const wpl_result result = wpl_read(call->stream, buffers[steps % 2], 0, words, desc.size);

@@ -41,7 +41,7 @@ static wpl_result measure(const fft_job *job, fft_problem *p) {
         (uint64_t)p->rows * p->signal_pitch * job->point_size / (desc->real ? 2 : 1);
     p->input_size = desc->inverse ? (uint64_t)size : signal_size;
     p->output_size = desc->inverse ? signal_size : (uint64_t)size;
-    p->batch = desc->batch ? desc->batch : 1;
+    p->batch = desc->batches ? desc->batches : 1;
     p->scale = desc->inverse && !desc->unscaled ? 1 / (rows * (double)length) : 1;
     return WPL_OK;
 }

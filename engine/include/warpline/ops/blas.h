@@ -11,33 +11,33 @@
 
 typedef struct wpl_axpby_desc {
     double a, b;
-    wpl_buffer *x, *y; /* either may be NULL if its factor is 0 */
-    wpl_buffer *out;   /* may be `x`; default: `y` */
+    wpl_buffer *x, *y;  /* either may be NULL if its factor is 0 */
+    wpl_buffer *output; /* may be `x`; default: `y` */
     uint64_t count;
     wpl_type type; /* WPL_F32 or WPL_F64 */
 } wpl_axpby_desc;
 
-/* out = a x + b y. */
+/* output = a x + b y. */
 WPL_API wpl_result wpl_axpby(wpl_stream *stream, const wpl_axpby_desc *desc);
 
 typedef struct wpl_dot_desc {
     wpl_buffer *x, *y;
-    wpl_buffer *out; /* one value */
+    wpl_buffer *output; /* one value */
     uint64_t count;
     wpl_type type; /* WPL_F32 or WPL_F64 */
 } wpl_dot_desc;
 
-/* out = the sum of x[i] y[i]. */
+/* output = the sum of x[i] y[i]. */
 WPL_API wpl_result wpl_dot(wpl_stream *stream, const wpl_dot_desc *desc);
 
 typedef struct wpl_nrm2_desc {
     wpl_buffer *x;
-    wpl_buffer *out; /* one value */
+    wpl_buffer *output; /* one value */
     uint64_t count;
     wpl_type type; /* WPL_F32 or WPL_F64 */
 } wpl_nrm2_desc;
 
-/* out = the length of x. It overflows or underflows only if the length itself does. */
+/* output = the length of x. It overflows or underflows only if the length itself does. */
 WPL_API wpl_result wpl_nrm2(wpl_stream *stream, const wpl_nrm2_desc *desc);
 
 /* A matrix in a buffer. Stored element (i, j) of batch b is at

@@ -12,8 +12,8 @@ typedef struct wpl_fft_desc {
     wpl_buffer *output;
     /* Any lengths, as NumPy lists them: {n}, {rows, columns} or {planes, rows, columns}. */
     uint64_t shape[3];
-    uint64_t batch; /* arrays of that shape, one after the other; default 1 */
-    wpl_type type;  /* of each part: WPL_F32 or WPL_F64 */
+    uint64_t batches; /* arrays of that shape, one after the other; default 1 */
+    wpl_type type;    /* of each part: WPL_F32 or WPL_F64 */
     bool inverse;
     /* The signal is real, and its spectrum holds n / 2 + 1 numbers along the last axis, of length
      * n. In place, each row of the signal is padded to the bytes of a row of the spectrum. */

@@ -134,7 +134,7 @@ typedef struct wpl_transpose_desc {
     wpl_buffer *output; /* `columns` rows of `rows` elements; does not overlap the input */
     wpl_type type;      /* any of 4 or 8 bytes, on every device */
     uint64_t rows, columns;
-    uint64_t batch;        /* matrices, one after another; default: 1 */
+    uint64_t batches;      /* matrices, one after another; default: 1 */
     wpl_buffer *rows_from; /* as count_from, for `rows`; both arrays stay tightly packed */
 } wpl_transpose_desc;
 
