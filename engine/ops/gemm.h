@@ -6,6 +6,8 @@
 
 #include "blas_real.h"
 
+enum { GEMM_COPY_THREADS = 128 }; /* of the kernels that align inputs and combine parts */
+
 typedef enum gemm_axis { GEMM_M, GEMM_N, GEMM_K, GEMM_BATCH, GEMM_AXES } gemm_axis;
 typedef enum gemm_side { GEMM_A, GEMM_B, GEMM_C, GEMM_SIDES } gemm_side;
 
@@ -15,6 +17,7 @@ typedef struct gemm_matrix {
     wpl_type type;
     gemm_axis down, across;
     uint64_t offset, row_stride, batch_stride;
+    bool padded; /* zeros fill each row up to row_stride */
 } gemm_matrix;
 
 /* What becomes of the values that C holds, as in gemm_common.glsl. */
@@ -28,47 +31,22 @@ typedef struct gemm_problem {
     gemm_update update;
 } gemm_problem;
 
-/* The sizes of gemm_tiled.comp. */
+/* A workgroup's block of C, how much of k it takes at a time, and the block of each of its workers:
+ * a thread in gemm_tiled.comp, and a subgroup in gemm_cooperative.comp. */
 typedef struct gemm_tile {
-    uint32_t m, n, slab, thread_m, thread_n;
+    uint32_t m, n, slab, worker_m, worker_n;
 } gemm_tile;
-
-/* The sizes of gemm_cooperative.comp, for A and for B. */
-typedef struct gemm_panels {
-    wpl_matrix_shape shape;
-    uint32_t subgroup, stages;
-    uint32_t lines[2]; /* of one panel */
-    uint32_t count[2]; /* of one workgroup */
-} gemm_panels;
 
 typedef enum gemm_method { GEMM_TILED, GEMM_VECTOR, GEMM_COOPERATIVE } gemm_method;
 
 typedef struct gemm_plan {
     gemm_method method;
-    gemm_tile tile;     /* GEMM_TILED */
-    gemm_panels panels; /* GEMM_COOPERATIVE */
-    uint32_t lanes;     /* threads that share one sum */
-    uint32_t threads;   /* of a workgroup */
-    uint64_t groups;    /* for one part of one batch */
+    gemm_tile tile;   /* not GEMM_VECTOR */
+    uint32_t lanes;   /* threads that share one sum */
+    uint32_t threads; /* of a workgroup */
+    uint64_t groups;  /* for one part of one batch */
     uint64_t parts, part_depth;
 } gemm_plan;
-
-/* A matrix as a kernel sees it. */
-typedef struct gemm_binding {
-    wpl_buffer *buffer;
-    uint64_t offset, size;
-    uint32_t first, row_stride, batch_stride;
-    bool along_k, packed;
-} gemm_binding;
-
-/* One launch of a kernel that includes gemm_common.glsl. */
-typedef struct gemm_call {
-    const wpl_embedded_kernel *code;
-    gemm_binding bindings[GEMM_SIDES];
-    wpl_grid grid;
-    uint32_t threads, subgroup;
-    uint64_t part_depth;
-} gemm_call;
 
 /* The type in which products are summed. */
 static inline wpl_type gemm_sum_type(const gemm_problem *problem) {
@@ -100,22 +78,15 @@ wpl_result gemm_divide(wpl_stream *stream, const gemm_problem *problem);
 
 gemm_plan gemm_choose_plan(wpl_device *device, const gemm_problem *problem);
 
-gemm_binding gemm_bind(const gemm_problem *problem, const gemm_matrix *matrix, uint64_t parts);
-
-/* `constants` are the kernel's own, after those of gemm_common.glsl. */
-wpl_result gemm_record(wpl_stream *stream, const gemm_problem *problem, const gemm_call *call,
-                       const wpl_arg *constants, size_t constant_count);
-
 /* The shape in which this device and this build multiply f16, or NULL. */
 const wpl_matrix_shape *gemm_cooperative_shape(const wpl_device_info *info);
 
-/* Whether the operands' fragments are within the device's limits. */
-bool gemm_fragments_fit(const wpl_device_info *info, const gemm_problem *problem,
-                        const gemm_panels *panels);
+/* Whether the plan's kernel can load this input a whole pack at a time. */
+bool gemm_is_packed(const gemm_problem *problem, const gemm_plan *plan, gemm_side side);
 
-/* Completes `call`, whose inputs it first rewrites as fragments, and records it. */
-wpl_result gemm_launch_cooperative(wpl_stream *stream, const gemm_problem *problem,
-                                   const gemm_panels *panels, gemm_call call);
+/* Records a copy of an input into `padded`. */
+wpl_result gemm_align(wpl_stream *stream, const gemm_problem *problem, gemm_side side,
+                      const gemm_matrix *padded);
 
 /* Records the product. Of several parts, each goes to C after the one before. */
 wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan);

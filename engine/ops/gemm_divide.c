@@ -1,8 +1,14 @@
 /* Halves a product until each piece is within the device's limits: a matrix to a binding, a grid to
  * the most workgroups, and a thread's work to what watchdogs and Mesa's loop cap allow. */
 #include "gemm.h"
+#include "tuning.h"
 
-enum { MOST_TERMS_A_THREAD = 16384, CUT_ALIGNMENT = 256 };
+enum {
+    MOST_TERMS_A_THREAD = 16384,
+    CUT_ALIGNMENT = 256,
+    ROW_ALIGNMENT = 8,
+    COOPERATIVE_SPEEDUP = 4
+};
 
 static const gemm_axis NO_CUT = GEMM_AXES;
 
@@ -26,16 +32,9 @@ static gemm_axis cut_for_bindings(const wpl_device_info *info, const gemm_proble
     return axis;
 }
 
-static gemm_axis longest_axis(const uint64_t size[GEMM_AXES]) {
-    const gemm_axis outer = size[GEMM_M] >= size[GEMM_N] ? GEMM_M : GEMM_N;
-    return size[GEMM_K] > size[outer] ? GEMM_K : outer;
-}
-
 static gemm_axis cut_for_plan(const wpl_device_info *info, const gemm_problem *problem,
                               const gemm_plan *plan) {
     const uint64_t *size = problem->size;
-    if (plan->method == GEMM_COOPERATIVE && !gemm_fragments_fit(info, problem, &plan->panels))
-        return size[GEMM_BATCH] > 1 ? GEMM_BATCH : longest_axis(size);
     if (size[GEMM_BATCH] > info->limits.group_count[2]) return GEMM_BATCH;
     if (plan->groups > info->limits.group_count[0])
         return size[GEMM_M] >= size[GEMM_N] ? GEMM_M : GEMM_N;
@@ -77,15 +76,51 @@ static wpl_result through_scratch(wpl_stream *stream, const gemm_problem *proble
     return gemm_combine(stream, problem, sums, parts);
 }
 
+/* An input that is used many times over pays for a copy whose rows allow whole packs. */
+static wpl_result align_input(wpl_stream *stream, gemm_problem *problem, const gemm_plan *plan,
+                              gemm_side side) {
+    const uint64_t *size = problem->size, uses = size[side == GEMM_A ? GEMM_N : GEMM_M];
+    const uint64_t least_uses = wpl_knob_value(wpl_stream_device(stream), KNOB_gemm_align_uses) /
+                                (plan->method == GEMM_COOPERATIVE ? COOPERATIVE_SPEEDUP : 1);
+    if (plan->method == GEMM_VECTOR || uses < least_uses || size[GEMM_K] == 0 ||
+        size[GEMM_M] * size[GEMM_N] * size[GEMM_K] * size[GEMM_BATCH] <
+            least_uses * least_uses * least_uses ||
+        gemm_is_packed(problem, plan, side))
+        return WPL_OK;
+
+    gemm_matrix padded = problem->matrices[side];
+    padded.padded = true;
+    padded.offset = 0;
+    padded.row_stride = wpl_align_up(size[padded.across], ROW_ALIGNMENT);
+    const uint64_t one = size[padded.down] * padded.row_stride;
+    padded.batch_stride = padded.batch_stride ? one : 0;
+    const uint64_t all = one + (size[GEMM_BATCH] - 1) * padded.batch_stride;
+    const wpl_device_info *info = blas_device_info(stream);
+    if (all > blas_window_capacity(info, padded.type) ||
+        one / gemm_pack_values(problem) / GEMM_COPY_THREADS >= info->limits.group_count[0])
+        return WPL_OK;
+
+    padded.buffer = wpl_scratch(stream, all * wpl_type_size(padded.type));
+    if (!padded.buffer) return wpl_stream_error(stream);
+    WPL_TRY(gemm_align(stream, problem, side, &padded));
+    problem->matrices[side] = padded;
+    return WPL_OK;
+}
+
+static wpl_result record_piece(wpl_stream *stream, gemm_problem piece, const gemm_plan *plan) {
+    WPL_TRY(align_input(stream, &piece, plan, GEMM_A));
+    WPL_TRY(align_input(stream, &piece, plan, GEMM_B));
+    return plan->parts > 1 ? through_scratch(stream, &piece, plan)
+                           : gemm_launch(stream, &piece, plan);
+}
+
 wpl_result gemm_divide(wpl_stream *stream, const gemm_problem *problem) {
     const wpl_device_info *info = blas_device_info(stream);
     gemm_axis axis = cut_for_bindings(info, problem);
     if (axis == NO_CUT) {
         const gemm_plan plan = gemm_choose_plan(wpl_stream_device(stream), problem);
         axis = cut_for_plan(info, problem, &plan);
-        if (axis == NO_CUT)
-            return plan.parts > 1 ? through_scratch(stream, problem, &plan)
-                                  : gemm_launch(stream, problem, &plan);
+        if (axis == NO_CUT) return record_piece(stream, *problem, &plan);
     }
     /* A sum that paused in an f16 matrix would lose its f32 precision. */
     if (axis == GEMM_K && problem->matrices[GEMM_C].type == WPL_F16)

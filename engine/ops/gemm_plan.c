@@ -1,28 +1,51 @@
 /* Picks the kernel for a product, its tile, and the number of parts into which to cut the sum over
- * k, by a model of the time that the busiest multiprocessor takes. */
+ * k, by a model of the time that the busiest multiprocessor takes. Its figures were fitted to
+ * measurements on an H100. */
 #include "gemm.h"
 #include "tuning.h"
 
 #include <math.h>
 
-enum { ASSUMED_UNITS = 32, VECTOR_IN_FLIGHT = 4, MOST_PARTS = 1024 };
+enum { ASSUMED_UNITS = 32, SOFTWARE_UNITS = 4, MOST_PARTS = 1024 };
+enum { VECTOR_IN_FLIGHT = 4, THREADS_TO_FILL_A_UNIT = 2048 };
+
+/* Times count the multiply-adds that a multiprocessor does meanwhile at its f32 peak. */
+static const double SLAB_LATENCY = 1.1e5, COMBINE_LAUNCH = 1.2e6, COMBINE_VALUE = 30;
+static const double DEPTH_OF_OVERHEAD = 20, THREADS_FOR_HALF_SPEED = 50;
+
+/* With rows this far apart, a short run from each wastes the cache. */
+enum { FAR_ROWS = 16384, FAR_SLAB = 16 };
 
 typedef struct candidate {
     gemm_tile tile;
-    double speed; /* the share of the peak that it sustains */
+    double speed; /* what it sustains, as a multiple of that peak */
 } candidate;
 
+/* Each list ends with a tile that fits every device that gets there. */
 static const candidate single_candidates[] = {
-    {{64, 128, 8, 8, 8}, 0.74},  {{128, 64, 8, 8, 8}, 0.70},  {{64, 64, 16, 8, 4}, 0.60},
-    {{128, 32, 16, 8, 4}, 0.58}, {{32, 128, 16, 8, 4}, 0.58}, {{128, 16, 16, 4, 4}, 0.42},
-    {{16, 128, 16, 4, 4}, 0.42}, {{32, 32, 8, 4, 4}, 0.42},   {{16, 16, 8, 4, 4}, 0.2}};
+    {{64, 128, 8, 8, 8}, 0.785}, {{128, 64, 8, 8, 8}, 0.77},  {{64, 128, 16, 8, 8}, 0.74},
+    {{64, 64, 8, 8, 8}, 0.69},   {{64, 64, 16, 8, 4}, 0.66},  {{32, 128, 16, 8, 4}, 0.64},
+    {{128, 32, 16, 8, 4}, 0.6},  {{32, 64, 16, 4, 4}, 0.56},  {{32, 32, 16, 4, 4}, 0.51},
+    {{16, 128, 16, 4, 4}, 0.42}, {{128, 16, 16, 4, 4}, 0.35}, {{16, 16, 8, 4, 4}, 0.25}};
 
-static const candidate double_candidates[] = {{{128, 64, 8, 8, 8}, 0.9}, {{64, 64, 8, 8, 4}, 0.85},
-                                              {{128, 16, 8, 4, 4}, 0.6}, {{16, 128, 8, 4, 4}, 0.6},
-                                              {{32, 32, 8, 4, 4}, 0.65}, {{16, 16, 8, 2, 4}, 0.4}};
+static const candidate double_candidates[] = {
+    {{64, 128, 8, 8, 8}, 0.37}, {{128, 64, 8, 8, 8}, 0.36}, {{32, 64, 8, 4, 4}, 0.3},
+    {{64, 32, 8, 4, 4}, 0.3},   {{16, 128, 8, 4, 4}, 0.26}, {{128, 16, 8, 4, 4}, 0.26},
+    {{16, 32, 8, 2, 4}, 0.2}};
+
+/* These count fragments, of whatever shape the device has. */
+static const candidate cooperative_candidates[] = {{{8, 16, 2, 4, 4}, 6.5}, {{8, 8, 2, 4, 4}, 6},
+                                                   {{4, 8, 2, 2, 4}, 3.6},  {{4, 4, 2, 2, 2}, 2.9},
+                                                   {{2, 8, 2, 2, 2}, 2},    {{2, 2, 2, 2, 2}, 1}};
+
+typedef struct family {
+    const candidate *candidates;
+    uint32_t count;
+    const wpl_matrix_shape *shape; /* NULL unless it is cooperative */
+} family;
 
 static uint64_t unit_count(const wpl_device_info *info) {
-    if (info->kind == WPL_DEVICE_SOFTWARE) return 4;
+    if (info->kind == WPL_DEVICE_SOFTWARE) return SOFTWARE_UNITS;
     return info->compute_units ? info->compute_units : ASSUMED_UNITS;
 }
 
@@ -58,7 +81,7 @@ static gemm_plan plan_vector(wpl_device *device, const gemm_problem *problem) {
     plan.groups = wpl_divide_up(m, threads / plan.lanes * rows);
 
     const uint64_t step = (uint64_t)plan.lanes * terms * VECTOR_IN_FLIGHT;
-    const uint64_t filling = unit_count(info) * 2048 / threads;
+    const uint64_t filling = unit_count(info) * THREADS_TO_FILL_A_UNIT / threads;
     const uint64_t parts =
         WPL_MIN(filling / (plan.groups * problem->size[GEMM_BATCH]), k / step / 4);
     const uint32_t forced = wpl_knob_value(device, KNOB_gemm_parts);
@@ -66,94 +89,109 @@ static gemm_plan plan_vector(wpl_device *device, const gemm_problem *problem) {
     return plan;
 }
 
-static uint32_t tile_threads(const gemm_tile *tile) {
-    return tile->m / tile->thread_m * (tile->n / tile->thread_n);
+static family family_for(const wpl_device_info *info, const gemm_problem *problem) {
+    const wpl_type type = problem->matrices[GEMM_A].type;
+    const wpl_matrix_shape *shape = type == WPL_F16 ? gemm_cooperative_shape(info) : NULL;
+    if (shape) return (family){cooperative_candidates, WPL_COUNT(cooperative_candidates), shape};
+    if (type == WPL_F64) return (family){double_candidates, WPL_COUNT(double_candidates), NULL};
+    return (family){single_candidates, WPL_COUNT(single_candidates), NULL};
 }
 
-static bool tile_fits(const wpl_device_info *info, const gemm_tile *tile, uint32_t pack) {
-    const uint32_t shared = 2 * tile->slab * ((tile->m + tile->n) / pack + 2) * BLAS_PACK_BYTES;
-    return shared <= info->limits.shared_memory &&
-           tile_threads(tile) <= info->limits.group_invocations;
-}
-
-static gemm_plan plan_tiled(const wpl_device_info *info, const gemm_problem *problem,
-                            const gemm_tile *tile, uint64_t parts) {
-    gemm_plan plan = {.method = GEMM_TILED,
-                      .tile = *tile,
-                      .lanes = 1,
-                      .threads = tile_threads(tile),
-                      .groups = wpl_divide_up(problem->size[GEMM_M], tile->m) *
-                                wpl_divide_up(problem->size[GEMM_N], tile->n)};
-    cut_sum(&plan, info, problem, parts, tile->slab);
+/* With the sum in one part. */
+static gemm_plan plan_tiles(const wpl_device_info *info, const gemm_problem *problem,
+                            gemm_tile tile, const wpl_matrix_shape *shape) {
+    if (shape)
+        tile = (gemm_tile){tile.m * shape->m, tile.n * shape->n, tile.slab * shape->k,
+                           tile.worker_m * shape->m, tile.worker_n * shape->n};
+    const uint32_t workers = tile.m / tile.worker_m * (tile.n / tile.worker_n);
+    gemm_plan plan = {.method = shape ? GEMM_COOPERATIVE : GEMM_TILED,
+                      .tile = tile,
+                      .lanes = shape ? shape->k : 1,
+                      .threads = workers * (shape ? info->subgroup_size : 1),
+                      .groups = wpl_divide_up(problem->size[GEMM_M], tile.m) *
+                                wpl_divide_up(problem->size[GEMM_N], tile.n)};
+    cut_sum(&plan, info, problem, 1, tile.slab);
     return plan;
 }
 
-/* In the time of one multiply-add on a multiprocessor at its peak. */
+/* The sizes of the kernels' shared arrays, in packs. */
+static bool fits(const wpl_device_info *info, const gemm_plan *plan, uint32_t pack,
+                 const wpl_matrix_shape *shape) {
+    const gemm_tile *tile = &plan->tile;
+    uint32_t packs = 2 * tile->slab * ((tile->m + tile->n) / pack + 2);
+    if (shape) {
+        const uint32_t slab = (tile->m + tile->n) * (tile->slab / (2 * pack) + 1);
+        const uint32_t strip = shape->m * (tile->worker_n / pack + 2);
+        packs = WPL_MAX(slab, plan->threads / info->subgroup_size * strip);
+        if (WPL_MIN(tile->m, tile->n) * tile->slab / (2 * pack) < plan->threads) return false;
+    }
+    return packs * BLAS_PACK_BYTES <= info->limits.shared_memory &&
+           plan->threads <= WPL_MIN(info->limits.group_invocations, info->limits.group_size[0]);
+}
+
 static double estimate(const wpl_device_info *info, const gemm_problem *problem,
                        const gemm_plan *plan, double speed) {
     const uint64_t *size = problem->size, units = unit_count(info);
+    const gemm_tile *tile = &plan->tile;
+    for (int side = 0; side < GEMM_C; side++) {
+        const gemm_matrix *input = &problem->matrices[side];
+        if (input->across == GEMM_K && input->row_stride >= FAR_ROWS && tile->slab < FAR_SLAB)
+            speed *= 0.8;
+    }
     const double groups =
         (double)wpl_divide_up(plan->groups * plan->parts * size[GEMM_BATCH], units);
-    const double busy = fmin(1, sqrt(groups * plan->threads / 256));
-    double time =
-        groups * plan->tile.m * plan->tile.n * ((double)plan->part_depth + 32) / (speed * busy);
-    if (plan->parts > 1)
-        time += 7e5 + 80.0 *
-                          (double)(plan->parts * size[GEMM_M] * size[GEMM_N] * size[GEMM_BATCH]) /
-                          (double)units;
-    return time;
+    const double depth = (double)plan->part_depth;
+    const double work = groups * tile->m * tile->n * (depth + DEPTH_OF_OVERHEAD) / speed *
+                        (1 + THREADS_FOR_HALF_SPEED / (groups * plan->threads));
+    const double latency = depth / tile->slab * SLAB_LATENCY;
+    const double values = (double)(plan->parts * size[GEMM_M] * size[GEMM_N] * size[GEMM_BATCH]);
+    return sqrt(work * work + latency * latency) +
+           (plan->parts > 1 ? COMBINE_LAUNCH + COMBINE_VALUE * values / (double)units : 0);
 }
 
-static gemm_plan plan_cooperative(wpl_device *device, const gemm_problem *problem,
-                                  const wpl_matrix_shape *shape) {
-    const wpl_device_info *info = wpl_device_get_info(device);
-    const uint64_t *size = problem->size;
-    gemm_panels panels = {.shape = *shape,
-                          .subgroup = info->subgroup_size,
-                          .stages = 3,
-                          .lines = {4 * shape->m, 4 * shape->n},
-                          .count = {2, 4}};
-    gemm_plan plan = {.method = GEMM_COOPERATIVE,
-                      .panels = panels,
-                      .lanes = shape->k,
-                      .threads = panels.count[0] * panels.count[1] * panels.subgroup,
-                      .groups = wpl_divide_up(size[GEMM_M], panels.lines[0] * panels.count[0]) *
-                                wpl_divide_up(size[GEMM_N], panels.lines[1] * panels.count[1])};
-    cut_sum(&plan, info, problem, wpl_knob_value(device, KNOB_gemm_parts), shape->k);
-    return plan;
+/* Cuts the plan's sum so that each multiprocessor gets one workgroup, or two, and so on, and keeps
+ * the best. Returns its time. */
+static double choose_parts(const wpl_device_info *info, const gemm_problem *problem,
+                           gemm_plan *plan, double speed) {
+    static const uint64_t loads[] = {1, 2, 3, 4, 6, 8};
+    double best_time = estimate(info, problem, plan, speed);
+    for (size_t i = 0; i < WPL_COUNT(loads); i++) {
+        const uint64_t parts =
+            loads[i] * unit_count(info) / (plan->groups * problem->size[GEMM_BATCH]);
+        if (parts <= plan->parts) continue;
+        gemm_plan other = *plan;
+        cut_sum(&other, info, problem, parts, plan->tile.slab);
+        const double time = estimate(info, problem, &other, speed);
+        if (time < best_time) {
+            *plan = other;
+            best_time = time;
+        }
+    }
+    return best_time;
 }
 
 gemm_plan gemm_choose_plan(wpl_device *device, const gemm_problem *problem) {
     if (problem->size[GEMM_N] == 1) return plan_vector(device, problem);
     const wpl_device_info *info = wpl_device_get_info(device);
-    const wpl_matrix_shape *shape = gemm_cooperative_shape(info);
-    if (problem->matrices[GEMM_A].type == WPL_F16 && shape && problem->size[GEMM_K])
-        return plan_cooperative(device, problem, shape);
-    const bool doubles = gemm_sum_type(problem) == WPL_F64;
-    const candidate *candidates = doubles ? double_candidates : single_candidates;
-    const uint32_t count = doubles ? WPL_COUNT(double_candidates) : WPL_COUNT(single_candidates);
+    const family kind = family_for(info, problem);
     const uint32_t area = wpl_knob_value(device, KNOB_gemm_tile_area);
-    const uint32_t forced_tile = WPL_MIN(wpl_knob_value(device, KNOB_gemm_tile), count);
+    const uint32_t forced_tile = wpl_knob_value(device, KNOB_gemm_tile);
     const uint32_t forced_parts = wpl_knob_value(device, KNOB_gemm_parts);
 
-    gemm_plan best = plan_tiled(info, problem, &candidates[count - 1].tile, forced_parts);
+    gemm_plan best = plan_tiles(info, problem, kind.candidates[kind.count - 1].tile, kind.shape);
     double best_time = INFINITY;
-    for (uint32_t i = 0; i < count; i++) {
-        const gemm_tile *tile = &candidates[i].tile;
-        if (forced_tile ? forced_tile != i + 1 : tile->m * tile->n > area) continue;
-        if (!tile_fits(info, tile, gemm_pack_values(problem))) continue;
-        for (uint64_t parts = 1; parts <= MOST_PARTS; parts += 1 + parts / 4) {
-            const gemm_plan plan =
-                plan_tiled(info, problem, tile, forced_parts ? forced_parts : parts);
-            const double time = estimate(info, problem, &plan, candidates[i].speed);
-            if (time < best_time) {
-                best = plan;
-                best_time = time;
-            }
-            if (plan.groups * parts * problem->size[GEMM_BATCH] > 8 * unit_count(info) ||
-                parts * 32 > problem->size[GEMM_K])
-                break;
+    for (uint32_t i = 0; i < kind.count; i++) {
+        gemm_plan plan = plan_tiles(info, problem, kind.candidates[i].tile, kind.shape);
+        if (forced_tile ? WPL_MIN(forced_tile, kind.count) != i + 1
+                        : plan.tile.m * plan.tile.n > area)
+            continue;
+        if (!fits(info, &plan, gemm_pack_values(problem), kind.shape)) continue;
+        const double time = choose_parts(info, problem, &plan, kind.candidates[i].speed);
+        if (time < best_time) {
+            best = plan;
+            best_time = time;
         }
     }
+    if (forced_parts) cut_sum(&best, info, problem, forced_parts, best.tile.slab);
     return best;
 }

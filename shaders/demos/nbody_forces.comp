@@ -1,7 +1,7 @@
 // All-pairs gravity. Sources pass through shared memory a tile at a time (Nyland, Harris and Prins,
 // "Fast N-body simulation with CUDA", 2007), and each thread pulls several targets towards every
 // source that it reads. Where the targets alone cannot fill the GPU, LANES threads share them, and
-// each takes its part of every tile.
+// each takes its part of every tile; and workgroups along y take a part of the sources each.
 // variant: f32 -Dreal=float -Dreal3=vec3 -Dreal4=vec4
 // variant: f64 -Dreal=double -Dreal3=dvec3 -Dreal4=dvec4
 #version 450
@@ -21,11 +21,13 @@ layout(push_constant) uniform Push {
     uint first_source, source_count;
     uint first_target, target_count;
     uint first_acceleration;
-    bool accumulate; // earlier launches have summed other sources
-    real softening;
+    uint part_length; // the sources for each y of the grid, whose sums are target_count apart
+    bool accumulate;  // earlier launches have summed other sources
+    real softening_squared;
 };
 
-shared real4 tile[THREADS];
+// The loop reads one source ahead, and so at the end a few places past the tile.
+shared real4 tile[THREADS + LANES];
 
 // Past the end, the last source again without its mass.
 real4 source_at(uint index) {
@@ -36,7 +38,7 @@ real4 source_at(uint index) {
 void pull(real4 source, real3 position, inout real3 sum) {
     const real3 r = source.xyz - position;
     const real inverse =
-        inversesqrt(fma(r.x, r.x, fma(r.y, r.y, fma(r.z, r.z, softening * softening))));
+        inversesqrt(fma(r.x, r.x, fma(r.y, r.y, fma(r.z, r.z, softening_squared))));
     sum += r * (source.w * inverse * (inverse * inverse));
 }
 
@@ -61,15 +63,18 @@ void main() {
         sums[t] = real3(0);
     }
 
-    real4 next = source_at(thread);
-    for (uint start = 0; start < source_count; start += THREADS) {
+    const uint begin = gl_WorkGroupID.y * part_length, end = min(begin + part_length, source_count);
+    real4 next = source_at(begin + thread);
+    for (uint start = begin; start < end; start += THREADS) {
         barrier();
         tile[thread] = next;
         barrier();
         next = source_at(start + THREADS + thread);
+        real4 ahead = tile[lane];
         [[dont_unroll]] for (uint run = lane; run < THREADS; run += UNROLL * LANES) {
             [[unroll]] for (uint i = 0; i < UNROLL; i++) {
-                const real4 source = tile[run + i * LANES];
+                const real4 source = ahead;
+                ahead = tile[run + (i + 1) * LANES];
                 [[unroll]] for (uint t = 0; t < TARGETS; t++) pull(source, positions[t], sums[t]);
             }
         }
@@ -78,9 +83,10 @@ void main() {
     [[unroll]] for (uint t = 0; t < TARGETS; t++) {
         real3 sum = sum_over_lanes(sums[t], lane);
         const uint target = first + t * TEAMS;
+        const uint at = first_acceleration + gl_WorkGroupID.y * target_count + target;
         if (lane == 0 && target < target_count) {
-            if (accumulate) sum += accelerations[first_acceleration + target].xyz;
-            accelerations[first_acceleration + target] = real4(sum, 0);
+            if (accumulate) sum += accelerations[at].xyz;
+            accelerations[at] = real4(sum, 0);
         }
     }
 }

@@ -1,51 +1,138 @@
-// The f16 product on the matrix units, from operands that gemm_to_fragments.comp has rewritten.
-//
-// Each subgroup multiplies one panel of A by one of B, and loads their fragments straight into
-// registers, STAGES - 1 steps ahead. The subgroups of a workgroup find each other's loads in the
-// cache, so the loop needs neither shared memory nor barriers.
+// The f16 product on the matrix units. Slabs of A and B pass through shared memory as they lie in
+// the matrices, and each subgroup multiplies a panel of one by a panel of the other. The largest
+// tiles leave room for one slab only, so registers are the second buffer: they hold the next slab
+// on its way in, and this one's fragments while it is replaced. All sizes are powers of two.
 // variant: f16 -DHALF_OUTPUT
 // variant: f16_to_f32
 // needs: GL_KHR_cooperative_matrix
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#include "gemm_fragments.glsl"
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_KHR_shader_subgroup_basic : require
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+#define HALF_INPUT
+#include "gemm_common.glsl"
 
-layout(constant_id = 12) const uint PANELS_M = 2; // of a workgroup
-layout(constant_id = 13) const uint PANELS_N = 4;
-layout(constant_id = 14) const uint STAGES = 3;
+layout(constant_id = 6) const uint SHAPE_M = 16;
+layout(constant_id = 7) const uint SHAPE_N = 16;
+layout(constant_id = 8) const uint SHAPE_K = 16;
+layout(constant_id = 10) const uint PANEL_M = 64; // of a subgroup
+layout(constant_id = 11) const uint PANEL_N = 64;
+layout(constant_id = 12) const uint TILE_M = 128;
+layout(constant_id = 13) const uint TILE_N = 256;
 
+// A chunk is the 16 bytes that one load moves. Packed operands are made of whole chunks.
+const uint CHUNK = 8;
+layout(binding = 0) readonly buffer AChunks { uvec4 a_chunks[]; };
+layout(binding = 1) readonly buffer BChunks { uvec4 b_chunks[]; };
+
+const uint PANELS_M = TILE_M / PANEL_M, PANELS_N = TILE_N / PANEL_N, SLAB = 2 * SHAPE_K;
+const uint SUBGROUP = THREADS / (PANELS_M * PANELS_N);
+const uint FRAGMENTS_M = PANEL_M / SHAPE_M, FRAGMENTS_N = PANEL_N / SHAPE_N;
+const uint A_TURNS = TILE_M * SLAB / CHUNK / THREADS, B_TURNS = TILE_N * SLAB / CHUNK / THREADS;
+
+// A row of a slab has an odd number of chunks, which spreads a fragment over the banks.
+const uint A_ROWS = A_ALONG_K ? TILE_M : SLAB, A_PITCH = TILE_M * SLAB / CHUNK / A_ROWS + 1;
+const uint B_ROWS = B_ALONG_K ? TILE_N : SLAB, B_PITCH = TILE_N * SLAB / CHUNK / B_ROWS + 1;
+const uint B_START = A_ROWS * A_PITCH, SLAB_CHUNKS = B_START + B_ROWS * B_PITCH;
+
+// At the end the same memory turns the sums into rows of C, a strip of each panel at a time.
+const uint STRIP_PITCH = PANEL_N / PACK + 2, STRIP = SHAPE_M * STRIP_PITCH;
+const uint STRIP_CHUNKS = PANELS_M * PANELS_N * STRIP;
+shared uvec4 chunks[SLAB_CHUNKS > STRIP_CHUNKS ? SLAB_CHUNKS : STRIP_CHUNKS];
+
+#define a_fragment coopmat<float16_t, gl_ScopeSubgroup, SHAPE_M, SHAPE_K, gl_MatrixUseA>
+#define b_fragment coopmat<float16_t, gl_ScopeSubgroup, SHAPE_K, SHAPE_N, gl_MatrixUseB>
 #define sum_fragment coopmat<float, gl_ScopeSubgroup, SHAPE_M, SHAPE_N, gl_MatrixUseAccumulator>
+const int BY_ROWS = gl_CooperativeMatrixLayoutRowMajor;
+const int BY_COLUMNS = gl_CooperativeMatrixLayoutColumnMajor;
 
-layout(binding = 0) readonly buffer AFragments { uvec4 a_words[]; };
-layout(binding = 1) readonly buffer BFragments { uvec4 b_words[]; };
-
-// Results leave through shared memory, a row of fragments at a time, to be stored along C's rows.
-const uint ROW_PACKS = PANEL_N / PACK, PITCH = ROW_PACKS + 2;
-shared vec4 strips[PANELS_M * PANELS_N * SHAPE_M * PITCH];
-
-a_fragment a_stages[STAGES][FRAGMENTS_M];
-b_fragment b_stages[STAGES][FRAGMENTS_N];
+uvec2 corner; // of the tile in C
+uvec2 panel;  // the subgroup's first line of each operand, within the tile
+uvec4 a_carried[A_TURNS], b_carried[B_TURNS];
+a_fragment a_fragments[2][FRAGMENTS_M];
+b_fragment b_fragments[2][FRAGMENTS_N];
 sum_fragment sums[FRAGMENTS_M][FRAGMENTS_N];
 
-// `start` is the lane's place in the panel. The panel is padded for loads past its last step.
-void fetch(uint side, uint stage, uint start, uint step) {
-    [[unroll]] for (uint fragment = 0; fragment < fragment_count(side); fragment++) {
-        [[unroll]] for (uint first = 0; first < lane_share(side); first += HALVES) {
-            const uint at = start + fragment_offset(side, step, fragment, first);
-            const uvec4 words = side == A ? a_words[at] : b_words[at];
-            [[unroll]] for (uint i = 0; i < min(HALVES, lane_share(side)); i++) {
-                const float16_t value = unpackFloat2x16(words[i / 2])[i % 2];
-                if (side == A) a_stages[stage][fragment][first + i] = value;
-                if (side == B) b_stages[stage][fragment][first + i] = value;
-            }
+uint pitch(uint side) { return side == A ? A_PITCH : B_PITCH; }
+
+uint slab_index(uint side, uint line, uint depth) {
+    return side * B_START + (along_k(side) ? line * pitch(side) + depth / CHUNK
+                                           : depth * pitch(side) + line / CHUNK);
+}
+
+// The line and the k, within a slab, of a thread's chunk. Where rows are short, neighbours take
+// rows four apart, which lie in other banks.
+uvec2 place_of(uint side, uint turn) {
+    const uint length = pitch(side) - 1, thread = gl_LocalInvocationIndex;
+    uint row = thread / length;
+    if (length == 4 && THREADS >= 32) row = row / 8 * 8 + row % 2 * 4 + row / 2 % 4;
+    const uvec2 place = uvec2(row + turn * (THREADS / length), thread % length * CHUNK);
+    return along_k(side) ? place : place.yx;
+}
+
+// Zeros from `depth` on. Lines past the edge repeat the last: their products are never stored.
+uvec4 fetch_chunk(uint side, uint turn, uint slab, uint depth) {
+    const uvec2 place = place_of(side, turn);
+    const uint line = corner[side] + place.x, lines = line_count(side);
+    const uint start = batch_start(side) + (part_start() + place.y) * k_stride(side);
+    uvec4 words = uvec4(0);
+    if (is_packed(side)) {
+        const uint last_line = along_k(side) ? lines - 1 : (lines - 1) / CHUNK * CHUNK;
+        const uint index = (start + min(line, last_line) * line_stride(side)) / CHUNK +
+                           slab * (SLAB / CHUNK * k_stride(side));
+        if (depth == SLAB || place.y < depth) words = side == A ? a_chunks[index] : b_chunks[index];
+        return words;
+    }
+    [[unroll]] for (uint word = 0; word < 4; word++) {
+        f16vec2 pair = f16vec2(0);
+        [[unroll]] for (uint i = 0; i < 2; i++) {
+            const uvec2 step = along_k(side) ? uvec2(0, 2 * word + i) : uvec2(2 * word + i, 0);
+            const uint index = start + min(line + step.x, lines - 1) * line_stride(side) + step.y +
+                               slab * SLAB * k_stride(side);
+            if (depth == SLAB || place.y + step.y < depth)
+                pair[i] = side == A ? a[index] : b[index];
         }
+        words[word] = packFloat2x16(pair);
+    }
+    return words;
+}
+
+void fetch(uint slab, uint depth) {
+    [[unroll]] for (uint turn = 0; turn < A_TURNS; turn++) a_carried[turn] =
+        fetch_chunk(A, turn, slab, depth);
+    [[unroll]] for (uint turn = 0; turn < B_TURNS; turn++) b_carried[turn] =
+        fetch_chunk(B, turn, slab, depth);
+}
+
+void deposit() {
+    [[unroll]] for (uint turn = 0; turn < A_TURNS; turn++)
+        chunks[slab_index(A, place_of(A, turn).x, place_of(A, turn).y)] = a_carried[turn];
+    [[unroll]] for (uint turn = 0; turn < B_TURNS; turn++)
+        chunks[slab_index(B, place_of(B, turn).x, place_of(B, turn).y)] = b_carried[turn];
+}
+
+void read_fragments(uint step) {
+    [[unroll]] for (uint i = 0; i < FRAGMENTS_M; i++) {
+        const uint at = slab_index(A, panel.x + i * SHAPE_M, step * SHAPE_K);
+        if (A_ALONG_K) coopMatLoad(a_fragments[step][i], chunks, at, A_PITCH, BY_ROWS);
+        if (!A_ALONG_K) coopMatLoad(a_fragments[step][i], chunks, at, A_PITCH, BY_COLUMNS);
+    }
+    [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j++) {
+        const uint at = slab_index(B, panel.y + j * SHAPE_N, step * SHAPE_K);
+        if (B_ALONG_K) coopMatLoad(b_fragments[step][j], chunks, at, B_PITCH, BY_COLUMNS);
+        if (!B_ALONG_K) coopMatLoad(b_fragments[step][j], chunks, at, B_PITCH, BY_ROWS);
     }
 }
 
-void multiply(uint stage) {
-    [[unroll]] for (uint i = 0; i < FRAGMENTS_M; i++)
+// One half of the panel's rows.
+void multiply(uint step, uint which) {
+    [[unroll]] for (uint row = 0; row < FRAGMENTS_M / 2; row++) {
+        const uint i = which * (FRAGMENTS_M / 2) + row;
         [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j++) sums[i][j] =
-            coopMatMulAdd(a_stages[stage][i], b_stages[stage][j], sums[i][j]);
+            coopMatMulAdd(a_fragments[step][i], b_fragments[step][j], sums[i][j]);
+    }
 }
 
 void wait_for_subgroup() {
@@ -53,45 +140,48 @@ void wait_for_subgroup() {
                    gl_SemanticsAcquireRelease);
 }
 
-void store_sums(uvec2 corner) {
-    const uint strip = gl_SubgroupID * SHAPE_M * PITCH;
+void store_sums() {
+    const uint strip = gl_SubgroupID * STRIP, row_packs = PANEL_N / PACK;
+    barrier();
     [[unroll]] for (uint i = 0; i < FRAGMENTS_M; i++) {
         [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j++)
-            coopMatStore(sums[i][j], strips, strip + j * SHAPE_N / PACK, PITCH,
-                         gl_CooperativeMatrixLayoutRowMajor);
+            coopMatStore(sums[i][j], chunks, strip + j * SHAPE_N / PACK, STRIP_PITCH, BY_ROWS);
         wait_for_subgroup();
-        for (uint at = gl_SubgroupInvocationID; at < SHAPE_M * ROW_PACKS; at += SUBGROUP) {
-            const uint row = at / ROW_PACKS, column = at % ROW_PACKS;
-            store_pack(corner.x + i * SHAPE_M + row, corner.y + column * PACK,
-                       alpha * strips[strip + row * PITCH + column]);
+        for (uint at = gl_SubgroupInvocationID; at < SHAPE_M * row_packs; at += SUBGROUP) {
+            const uint row = at / row_packs, column = at % row_packs;
+            store_pack(corner.x + panel.x + i * SHAPE_M + row, corner.y + panel.y + column * PACK,
+                       alpha * uintBitsToFloat(chunks[strip + row * STRIP_PITCH + column]));
         }
         wait_for_subgroup();
     }
 }
 
 void main() {
-    const uvec2 tile = tile_of_group(uvec2(PANELS_M * PANEL_M, PANELS_N * PANEL_N));
-    const uvec2 panel = uvec2(tile.x * PANELS_M + gl_SubgroupID % PANELS_M,
-                              tile.y * PANELS_N + gl_SubgroupID / PANELS_M);
-    const uvec2 corner = uvec2(panel.x * PANEL_M, panel.y * PANEL_N);
-    const bool inside = corner.x < m && corner.y < n;
-    [[unroll]] for (uint i = 0; i < FRAGMENTS_M; i++)
+    const uvec2 tile = tile_of_group(uvec2(TILE_M, TILE_N));
+    corner = uvec2(tile.x * TILE_M, tile.y * TILE_N);
+    panel = uvec2(gl_SubgroupID % PANELS_M * PANEL_M, gl_SubgroupID / PANELS_M * PANEL_N);
+    [[unroll]] for (uint i = 0; i < FRAGMENTS_M; i++) {
         [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j++) sums[i][j] = sum_fragment(0);
+    }
 
-    const uint steps = inside ? (part_length() + SHAPE_K - 1) / SHAPE_K : 0;
-    uvec2 start;
-    [[unroll]] for (uint side = A; side <= B; side++) {
-        start[side] = batch_start(side) + (inside ? panel[side] : 0) * matrices[side].row_stride +
-                      fragment_offset(side, part_start() / SHAPE_K, 0, 0) + gl_SubgroupInvocationID;
-        [[unroll]] for (uint stage = 0; stage < STAGES - 1; stage++)
-            fetch(side, stage, start[side], stage);
+    // The last slab, which may be short, goes first. That keeps bounds checks out of the loop.
+    const uint last = (max(part_length(), 1) - 1) / SLAB;
+    fetch(last, part_length() - last * SLAB);
+    deposit();
+    if (last > 0) fetch(0, SLAB);
+    barrier();
+    read_fragments(0);
+    [[dont_unroll]] for (uint next = 1; next <= last + 1; next++) {
+        read_fragments(1);
+        multiply(0, 0);
+        barrier();
+        deposit();
+        if (next < last) fetch(next, SLAB);
+        multiply(0, 1);
+        barrier();
+        read_fragments(0);
+        multiply(1, 0);
+        multiply(1, 1);
     }
-    [[dont_unroll]] for (uint step = 0; step < steps; step += STAGES) {
-        [[unroll]] for (uint stage = 0; stage < STAGES; stage++) {
-            fetch(A, (stage + STAGES - 1) % STAGES, start[A], step + stage + STAGES - 1);
-            fetch(B, (stage + STAGES - 1) % STAGES, start[B], step + stage + STAGES - 1);
-            if (step + stage < steps) multiply(stage);
-        }
-    }
-    store_sums(corner);
+    store_sums();
 }

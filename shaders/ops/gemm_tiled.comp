@@ -2,6 +2,8 @@
 // in shared memory, and each thread keeps a block of C in registers (Volkov and Demmel,
 // "Benchmarking GPUs to tune dense linear algebra", 2008). Both levels are double-buffered, so
 // every load is issued a step before its use. All sizes are powers of two.
+//
+// Loops over registers are short and have constant bounds: NVIDIA's compiler unrolls no others.
 // variant: f32
 // variant: f64 -DF64
 // variant: f16 -DHALF_INPUT -DHALF_OUTPUT
@@ -15,7 +17,6 @@ layout(constant_id = 7) const uint TILE_N = 32;
 layout(constant_id = 8) const uint SLAB = 8; // values of k
 layout(constant_id = 9) const uint THREAD_M = 4;
 layout(constant_id = 10) const uint THREAD_N = 4;
-layout(constant_id = 11) const uint UNROLL = 2; // an even number of steps along k
 
 // A slab has one row for each k. The odd pack spreads a transposing store over the banks.
 const uint A_PITCH = TILE_M / PACK + 1, B_PITCH = TILE_N / PACK + 1;
@@ -42,11 +43,10 @@ uint pitch(uint side) { return side == A ? A_PITCH : B_PITCH; }
 uint slab_row(uint side, uint depth) { return side * SLAB * A_PITCH + depth * pitch(side); }
 
 // The line and the k, within a slab, at which a load starts. Consecutive loads are adjacent in
-// memory; along k, in runs short enough for their stores to miss each other's banks.
+// memory.
 uvec2 place_of(uint side, uint load) {
-    const uint value = load * load_width(side), lines = tile_lines(side), run = min(SLAB, 8);
-    if (!along_k(side)) return uvec2(value % lines, value / lines);
-    return uvec2(value / run % lines, value / (run * lines) * run + value % run);
+    const uint value = load * load_width(side), lines = tile_lines(side);
+    return along_k(side) ? uvec2(value / SLAB, value % SLAB) : uvec2(value % lines, value / lines);
 }
 
 // As a sum, so that the compiler sees one address and constant offsets from it.
@@ -59,7 +59,8 @@ uvec2 my_place(uint side, uint turn) {
 // last ones: their products are never stored.
 uint source_of(uint side, uvec2 place, uint slab) {
     const uint width = load_width(side);
-    const uint last_line = line_count(side) - (along_k(side) ? 1 : width);
+    const uint last_line =
+        along_k(side) ? line_count(side) - 1 : (line_count(side) - 1) / width * width;
     const uint start = batch_start(side) + (part_start() + place.y) * k_stride(side) +
                        min(corner[side] + place.x, last_line) * line_stride(side);
     return start / width + slab * (SLAB / width * k_stride(side));
@@ -176,10 +177,8 @@ void main() {
     read_factors(stage, 0, 0);
     [[dont_unroll]] for (uint next = 0; next < last; next++) {
         fetch(next, SLAB);
-        [[dont_unroll]] for (uint depth = 0; depth < SLAB - UNROLL; depth += UNROLL) {
-            [[unroll]] for (uint i = 0; i < UNROLL; i++) take_step(stage, depth + i, i % 2);
-        }
-        [[unroll]] for (uint i = 0; i < UNROLL - 1; i++) take_step(stage, SLAB - UNROLL + i, i % 2);
+        [[unroll]] for (uint depth = 0; depth < SLAB - 1; depth++)
+            take_step(stage, depth, depth % 2);
         stage = SLAB_PACKS - stage;
         publish(stage);
         read_factors(stage, 0, 0);

@@ -34,6 +34,24 @@ TEST(takes_any_count_and_start) {
         }
 }
 
+TEST(records_into_every_target) {
+    enum { COUNT = 20001 };
+    const values x = random_values(WPL_F32, COUNT, 1, 1), y = random_values(WPL_F32, COUNT, 0, 2);
+    const values out = random_values(WPL_F32, 2, 0, 3);
+    for (target where = 0; where < TARGET_COUNT; where++) {
+        assert_ok(wpl_wait(stream));
+        wpl_stream *recorder = target_begin(where);
+        wpl_axpby(recorder, &(wpl_axpby_desc){1, -0.5, x.buffer, y.buffer, NULL, COUNT, WPL_F32});
+        wpl_dot(recorder, &(wpl_dot_desc){x.buffer, y.buffer, out.buffer, COUNT, WPL_F32});
+        wpl_nrm2(recorder, &(wpl_nrm2_desc){y.buffer, slice_of(out.buffer, 4, 4), COUNT, WPL_F32});
+        assert_ok(target_run(where, recorder));
+        cblas_daxpby(COUNT, 1, x.host, 1, -0.5, y.host, 1);
+        out.host[0] = cblas_ddot(COUNT, x.host, 1, y.host, 1);
+        out.host[1] = cblas_dnrm2(COUNT, y.host, 1);
+        assert_values(&out, 2e-3);
+    }
+}
+
 TEST(works_in_f64) {
     need_feature(WPL_FEATURE_F64);
     check_axpby(WPL_F64, 4099, 0);
@@ -106,7 +124,7 @@ TEST(names_each_misuse) {
                      "no f64");
 }
 
-GPU_MAIN(GPU_TEST(takes_any_count_and_start), GPU_TEST(works_in_f64),
-         GPU_TEST(axpby_leaves_unread_what_has_no_factor),
+GPU_MAIN(GPU_TEST(takes_any_count_and_start), GPU_TEST(records_into_every_target),
+         GPU_TEST(works_in_f64), GPU_TEST(axpby_leaves_unread_what_has_no_factor),
          GPU_TEST(nrm2_neither_overflows_nor_underflows), GPU_TEST(spans_several_bindings),
          GPU_TEST(names_each_misuse))

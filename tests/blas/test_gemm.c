@@ -12,6 +12,8 @@ typedef struct product {
     wpl_type type;
     bool f32_output, broadcast;
     uint32_t tile, parts; /* forced */
+    bool align;           /* copies unaligned inputs, however small */
+    target where;
 } product;
 
 typedef struct operand {
@@ -63,7 +65,11 @@ static void check(product p) {
                                 b.matrix, c.matrix, p.batches, p.type, p.f32_output};
     assert_ok(wpl_set_tuned(gpu, "gemm_tile", p.tile));
     assert_ok(wpl_set_tuned(gpu, "gemm_parts", p.parts));
-    assert_ok(wpl_gemm(stream, &desc));
+    assert_ok(wpl_set_tuned(gpu, "gemm_align_uses", p.align ? 1 : 1000));
+    assert_ok(wpl_wait(stream));
+    wpl_stream *recorder = target_begin(p.where);
+    wpl_gemm(recorder, &desc);
+    assert_ok(target_run(p.where, recorder));
     assert_ok(wpl_set_tuned(gpu, "gemm_tile", 0));
     assert_ok(wpl_set_tuned(gpu, "gemm_parts", 0));
     multiply_on_host(&desc, &a, &b, &c);
@@ -74,6 +80,12 @@ TEST(multiplies_aligned_matrices) {
     check((product){.m = 132, .n = 68, .k = 44});
     check((product){.m = 132, .n = 68, .k = 44, .transposes = "ttn", .padding = 4, .beta = 2});
     check((product){.m = 68, .n = 132, .k = 44, .transposes = "ttt", .padding = 8, .batches = 2});
+}
+
+TEST(aligns_inputs_first) {
+    check((product){
+        .m = 131, .n = 68, .k = 45, .padding = 1, .batches = 2, .broadcast = true, .align = true});
+    check((product){.m = 131, .n = 68, .k = 45, .transposes = "ttn", .padding = 3, .align = true});
 }
 
 /* On a CPU few kernels must serve, since each is compiled anew: there the tile stays the same. */
@@ -91,7 +103,8 @@ TEST(multiplies_any_shape_in_any_layout) {
                         .beta = random_u32(6, i) % 3,
                         .broadcast = random_u32(7, i) % 2,
                         .tile = on_hardware() ? 0 : UINT32_MAX,
-                        .parts = random_u32(8, i) % 3});
+                        .parts = random_u32(8, i) % 3,
+                        .where = (target)(i % TARGET_COUNT)});
 }
 
 TEST(multiplies_with_every_tile) {
@@ -105,9 +118,9 @@ TEST(multiplies_with_every_tile) {
 TEST(multiplies_vectors) {
     check((product){.m = 37, .n = 1, .k = 1031, .padding = 3, .beta = 1, .batches = 2});
     check((product){.m = 1, .n = 1, .k = 1031, .parts = 2});
-    check((product){.m = 1, .n = 1031, .k = 37, .padding = 1});
+    check((product){.m = 1, .n = 1031, .k = 37, .padding = 1, .where = IN_GRAPH});
     check((product){.m = 1, .n = 1, .k = 1});
-    check((product){.m = 3, .n = 1, .k = 70000, .parts = 40});
+    check((product){.m = 3, .n = 1, .k = 70000, .parts = 40, .where = IN_HOST_COMMANDS});
     check((product){.m = 200, .n = 1, .k = 300, .transposes = "tnn", .beta = -1});
 }
 
@@ -130,7 +143,7 @@ TEST(sums_past_the_loop_cap) {
 }
 
 TEST(takes_more_batches_than_a_grid_has) {
-    check((product){.m = 2, .n = 1, .k = 1, .batches = on_hardware() ? 70000 : 7});
+    check((product){.m = 2, .n = 1, .k = 1, .batches = 70000});
 }
 
 TEST(multiplies_f64) {
@@ -155,6 +168,36 @@ TEST(multiplies_f16) {
                     .parts = 2});
     check((product){.m = 3, .n = 5, .k = 40001, .transposes = "ttn", .type = WPL_F16, .parts = 1});
     check((product){.m = 1, .n = 67, .k = 77, .type = WPL_F16});
+    for (uint32_t tile = 1; tile <= (on_hardware() ? 6 : 1); tile++)
+        check((product){.m = 133,
+                        .n = 267,
+                        .k = 77,
+                        .transposes = tile % 2 ? "ttn" : "nnn",
+                        .type = WPL_F16,
+                        .tile = on_hardware() ? tile : 0,
+                        .align = true});
+}
+
+TEST(a_graph_can_change_the_factors) {
+    const values a = random_values(WPL_F32, 3 * 90, 0, 1), c = random_values(WPL_F32, 9, 0, 2);
+    assert_ok(wpl_set_tuned(gpu, "gemm_parts", 2));
+    wpl_stream *capture = wpl_graph_begin(gpu);
+    wpl_gemm(capture, &(wpl_gemm_desc){.m = 3,
+                                       .n = 3,
+                                       .k = 90,
+                                       .alpha = 1,
+                                       .a.buffer = a.buffer,
+                                       .b.buffer = a.buffer,
+                                       .c.buffer = c.buffer});
+    wpl_graph *graph = wpl_graph_end(capture);
+    assert_ok(wpl_set_tuned(gpu, "gemm_parts", 0));
+    assert_ok(wpl_graph_set(graph, wpl_f32("gemm/alpha", 2)));
+    assert_ok(wpl_graph_set(graph, wpl_f32("gemm/beta", 3)));
+    assert_ok(wpl_replay(stream, graph));
+    wpl_graph_destroy(graph);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, 3, 3, 90, 2, a.host, 90, a.host, 3, 3,
+                c.host, 3);
+    assert_values(&c, tolerance(WPL_F32, 90));
 }
 
 TEST(leaves_inputs_unread_without_alpha_or_depth) {
@@ -298,11 +341,12 @@ TEST(names_each_misuse) {
         assert_refused(desc.type = WPL_F16, WPL_ERROR_UNSUPPORTED, "no f16");
 }
 
-GPU_MAIN(GPU_TEST(multiplies_aligned_matrices), GPU_TEST(multiplies_any_shape_in_any_layout),
-         GPU_TEST(multiplies_with_every_tile), GPU_TEST(multiplies_vectors),
-         GPU_TEST(gemv_multiplies), GPU_TEST(sums_past_the_loop_cap),
+GPU_MAIN(GPU_TEST(multiplies_aligned_matrices), GPU_TEST(aligns_inputs_first),
+         GPU_TEST(multiplies_any_shape_in_any_layout), GPU_TEST(multiplies_with_every_tile),
+         GPU_TEST(multiplies_vectors), GPU_TEST(gemv_multiplies), GPU_TEST(sums_past_the_loop_cap),
          GPU_TEST(takes_more_batches_than_a_grid_has), GPU_TEST(multiplies_f64),
-         GPU_TEST(multiplies_f16), GPU_TEST(leaves_inputs_unread_without_alpha_or_depth),
+         GPU_TEST(multiplies_f16), GPU_TEST(a_graph_can_change_the_factors),
+         GPU_TEST(leaves_inputs_unread_without_alpha_or_depth),
          GPU_TEST(updates_a_block_from_its_neighbours),
          GPU_TEST(refuses_exactly_the_outputs_that_overlap), GPU_TEST(multiplies_across_bindings),
          GPU_TEST(names_each_misuse))

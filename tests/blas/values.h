@@ -2,7 +2,7 @@
 #ifndef TESTS_BLAS_VALUES_H
 #define TESTS_BLAS_VALUES_H
 
-#include "support/gpu.h"
+#include "support/targets.h"
 #include "workloads/reals.h"
 
 #include <warpline/ops.h>

@@ -1,6 +1,8 @@
 // cuBLAS on the vectors and products of `warpline bench blas,gemm`. f32 products do not use TF32.
+// cuBLAS has no fast axpby, so that one is CUB's transform.
 #include "peer.cuh"
 
+#include <cub/device/device_transform.cuh>
 #include <cublas_v2.h>
 #include <cuda_fp16.h>
 
@@ -27,8 +29,9 @@ static void time_vectors(int power, bool aligned) {
     if (peer::wanted(axpby)) {
         const float a = 1.5F, b = -0.75F;
         const double seconds = peer::device_time([&] {
-            CHECK(cublasSgeam(blas, CUBLAS_OP_N, CUBLAS_OP_N, count, 1, &a, x, count, &b, y, count,
-                              out, count));
+            CHECK(cub::DeviceTransform::Transform(
+                cuda::std::make_tuple(x, y), out.data, count,
+                [=] __device__(float p, float q) { return a * p + b * q; }));
         });
         const float wanted =
             a * xs.read(x - xs.data + count - 1, 1)[0] + b * ys.read(y - ys.data + count - 1, 1)[0];
