@@ -17,7 +17,7 @@ typedef struct gemm_matrix {
     wpl_type type;
     gemm_axis down, across;
     uint64_t offset, row_stride, batch_stride;
-    bool padded; /* zeros fill each row up to row_stride */
+    bool padded; /* a kernel may touch each row up to row_stride; inputs have zeros there */
 } gemm_matrix;
 
 /* What becomes of the values that C holds, as in gemm_common.glsl. */
@@ -57,6 +57,12 @@ static inline uint32_t gemm_pack_values(const gemm_problem *problem) {
     return BLAS_PACK_BYTES / wpl_type_size(gemm_sum_type(problem));
 }
 
+/* The row stride of partial sums in scratch memory: whole packs, except for a vector. */
+static inline uint64_t gemm_part_stride(const gemm_problem *problem) {
+    const uint64_t n = problem->size[GEMM_N];
+    return n == 1 ? 1 : wpl_align_up(n, gemm_pack_values(problem));
+}
+
 /* A caller's `rows` x `columns` matrix, with its defaults filled in. */
 gemm_matrix gemm_as_stored(const uint64_t size[GEMM_AXES], const wpl_matrix *given, wpl_type type,
                            gemm_axis rows, gemm_axis columns);
@@ -91,7 +97,7 @@ wpl_result gemm_align(wpl_stream *stream, const gemm_problem *problem, gemm_side
 /* Records the product. Of several parts, each goes to C after the one before. */
 wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan);
 
-/* Records C = the sum of the `parts` tight m x n matrices in each batch of `sums`. */
+/* Records C = the sum of the `parts` m x n matrices in each batch of `sums`. */
 wpl_result gemm_combine(wpl_stream *stream, const gemm_problem *problem, const gemm_matrix *sums,
                         uint64_t parts);
 

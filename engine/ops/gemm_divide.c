@@ -66,13 +66,15 @@ static wpl_result through_scratch(wpl_stream *stream, const gemm_problem *proble
     gemm_matrix *sums = &partial.matrices[GEMM_C];
     sums->type = gemm_sum_type(problem);
     sums->offset = 0;
-    sums->row_stride = problem->size[GEMM_N];
-    sums->batch_stride = parts * problem->size[GEMM_M] * problem->size[GEMM_N];
+    sums->padded = plan != NULL;
+    sums->row_stride = plan ? gemm_part_stride(problem) : problem->size[GEMM_N];
+    sums->batch_stride = parts * problem->size[GEMM_M] * sums->row_stride;
     sums->buffer = wpl_scratch(stream, problem->size[GEMM_BATCH] * sums->batch_stride *
                                            wpl_type_size(sums->type));
     if (!sums->buffer) return wpl_stream_error(stream);
     partial.update = GEMM_OVERWRITE;
     WPL_TRY(plan ? gemm_launch(stream, &partial, plan) : gemm_divide(stream, &partial));
+    sums->padded = true; /* a tight row is as long as its stride too */
     return gemm_combine(stream, problem, sums, parts);
 }
 

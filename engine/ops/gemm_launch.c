@@ -68,21 +68,22 @@ static variant variant_of(const gemm_problem *problem) {
     return problem->matrices[GEMM_C].type == WPL_F16 ? F16 : F16_TO_F32;
 }
 
-/* `parts` tight copies follow each other in each batch. One load takes `pack` values. */
+/* `parts` such matrices lie one below the other in each batch. One load takes `pack` values. */
 static binding bind_matrix(const gemm_problem *problem, const gemm_matrix *matrix, uint64_t parts,
                            uint32_t pack) {
     const uint64_t *size = problem->size;
     const uint32_t value = wpl_type_size(matrix->type);
     const uint64_t width = matrix->padded ? matrix->row_stride : size[matrix->across];
     const uint64_t span = gemm_span(size, matrix) + (width - size[matrix->across]) +
-                          (parts - 1) * size[GEMM_M] * size[GEMM_N];
-    binding bound = {.buffer = matrix->buffer,
-                     .offset = matrix->offset * value,
-                     .size = span * value,
-                     .first = wpl_window_lead(matrix->buffer, matrix->offset * value) / value,
-                     .row_stride = size[matrix->down] > 1 ? (uint32_t)matrix->row_stride : 0,
-                     .batch_stride = size[GEMM_BATCH] > 1 ? (uint32_t)matrix->batch_stride : 0,
-                     .along_k = matrix->across == GEMM_K};
+                          (parts - 1) * size[GEMM_M] * matrix->row_stride;
+    binding bound = {
+        .buffer = matrix->buffer,
+        .offset = matrix->offset * value,
+        .size = span * value,
+        .first = wpl_window_lead(matrix->buffer, matrix->offset * value) / value,
+        .row_stride = size[matrix->down] > 1 || matrix->padded ? (uint32_t)matrix->row_stride : 0,
+        .batch_stride = size[GEMM_BATCH] > 1 ? (uint32_t)matrix->batch_stride : 0,
+        .along_k = matrix->across == GEMM_K};
     const uint64_t all = bound.first | bound.row_stride | bound.batch_stride | width;
     bound.packed = all % pack == 0;
     return bound;
@@ -175,8 +176,7 @@ wpl_result gemm_combine(wpl_stream *stream, const gemm_problem *problem, const g
     const uint32_t pack = gemm_pack_values(problem);
     const binding input = bind_matrix(problem, sums, parts, pack);
     const uint32_t lanes = parts >= 2 * COMBINE_LANES ? COMBINE_LANES : 1;
-    const uint64_t loads =
-        problem->size[GEMM_M] * problem->size[GEMM_N] / (input.packed ? pack : 1);
+    const uint64_t loads = problem->size[GEMM_M] * sums->row_stride / (input.packed ? pack : 1);
     const launch call = {
         .code = combine_kernels[variant_of(problem)],
         .bindings = {input, input, bind_matrix(problem, &problem->matrices[GEMM_C], 1, pack)},

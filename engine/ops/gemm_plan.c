@@ -10,8 +10,8 @@ enum { ASSUMED_UNITS = 32, SOFTWARE_UNITS = 4, MOST_PARTS = 1024 };
 enum { VECTOR_IN_FLIGHT = 4, THREADS_TO_FILL_A_UNIT = 2048 };
 
 /* Times count the multiply-adds that a multiprocessor does meanwhile at its f32 peak. */
-static const double SLAB_LATENCY = 1.1e5, COMBINE_LAUNCH = 1.2e6, COMBINE_VALUE = 30;
-static const double DEPTH_OF_OVERHEAD = 20, THREADS_FOR_HALF_SPEED = 50;
+static const double SLAB_LATENCY = 1.1e5, COMBINE_LAUNCH = 1.2e6, COMBINE_VALUE = 50;
+static const double DEPTH_OF_OVERHEAD = 20, THREADS_FOR_HALF_SPEED = 50, RESIDENT_THREADS = 512;
 
 /* With rows this far apart, a short run from each wastes the cache. */
 enum { FAR_ROWS = 16384, FAR_SLAB = 16 };
@@ -29,8 +29,8 @@ static const candidate single_candidates[] = {
     {{16, 128, 16, 4, 4}, 0.42}, {{128, 16, 16, 4, 4}, 0.35}, {{16, 16, 8, 4, 4}, 0.25}};
 
 static const candidate double_candidates[] = {
-    {{64, 128, 8, 8, 8}, 0.37}, {{128, 64, 8, 8, 8}, 0.36}, {{32, 64, 8, 4, 4}, 0.3},
-    {{64, 32, 8, 4, 4}, 0.3},   {{16, 128, 8, 4, 4}, 0.26}, {{128, 16, 8, 4, 4}, 0.26},
+    {{64, 128, 8, 16, 4}, 0.38}, {{128, 64, 8, 8, 8}, 0.36}, {{32, 64, 8, 4, 4}, 0.3},
+    {{64, 32, 8, 4, 4}, 0.3},    {{16, 128, 8, 4, 4}, 0.26}, {{128, 16, 8, 4, 4}, 0.26},
     {{16, 32, 8, 2, 4}, 0.2}};
 
 /* These count fragments, of whatever shape the device has. */
@@ -60,7 +60,7 @@ static void cut_sum(gemm_plan *plan, const wpl_device_info *info, const gemm_pro
                     uint64_t parts, uint64_t step) {
     const uint64_t *size = problem->size, k = WPL_MAX(size[GEMM_K], 1);
     const uint64_t room = blas_window_capacity(info, gemm_sum_type(problem)) /
-                          (size[GEMM_M] * size[GEMM_N] * size[GEMM_BATCH]);
+                          (size[GEMM_M] * gemm_part_stride(problem) * size[GEMM_BATCH]);
     parts = WPL_MIN(WPL_MIN(parts, MOST_PARTS), room);
     plan->part_depth = wpl_align_up(wpl_divide_up(k, WPL_MAX(parts, 1)), step);
     plan->parts = wpl_divide_up(k, plan->part_depth);
@@ -141,8 +141,9 @@ static double estimate(const wpl_device_info *info, const gemm_problem *problem,
     const double groups =
         (double)wpl_divide_up(plan->groups * plan->parts * size[GEMM_BATCH], units);
     const double depth = (double)plan->part_depth;
-    const double work = groups * tile->m * tile->n * (depth + DEPTH_OF_OVERHEAD) / speed *
-                        (1 + THREADS_FOR_HALF_SPEED / (groups * plan->threads));
+    const double work =
+        groups * tile->m * tile->n * (depth + DEPTH_OF_OVERHEAD) / speed *
+        (1 + THREADS_FOR_HALF_SPEED / fmin(groups * plan->threads, RESIDENT_THREADS));
     const double latency = depth / tile->slab * SLAB_LATENCY;
     const double values = (double)(plan->parts * size[GEMM_M] * size[GEMM_N] * size[GEMM_BATCH]);
     return sqrt(work * work + latency * latency) +

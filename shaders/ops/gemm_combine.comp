@@ -1,4 +1,4 @@
-// Adds up the k parts of a product, which A holds as tight m x n matrices, always in one order.
+// Adds up the k parts of a product, which A holds one below the other, always in one order.
 // variant: f32
 // variant: f64 -DF64
 // variant: f32_to_f16 -DHALF_OUTPUT
@@ -11,14 +11,15 @@ const uint IN_FLIGHT = 4;
 const uint WIDTH = A_PACKED ? PACK : 1;
 
 pack term(uint part, uint element) {
-    const uint index = batch_start(A) + part * m * n + element;
+    const uint index = batch_start(A) + part * m * matrices[A].row_stride + element;
     return A_PACKED ? load_pack(A, index / PACK) : pack(load_value(A, index));
 }
 
 void main() {
     const uint lane = gl_LocalInvocationIndex / TEAMS;
     const uint element = (gl_WorkGroupID.x * TEAMS + gl_LocalInvocationIndex % TEAMS) * WIDTH;
-    const uint end = element < m * n ? k : 0;
+    const uint row = element / matrices[A].row_stride, column = element % matrices[A].row_stride;
+    const uint end = row < m ? k : 0;
 
     pack sum = pack(0);
     uint part = lane;
@@ -29,7 +30,7 @@ void main() {
     sum = sum_over_lanes(sum, lane, TEAMS);
     if (lane != 0) return;
     if (A_PACKED)
-        store_pack(element / n, element % n, sum);
+        store_pack(row, column, sum);
     else
-        store_value(element / n, element % n, sum.x);
+        store_value(row, column, sum.x);
 }

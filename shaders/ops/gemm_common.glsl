@@ -52,7 +52,7 @@ const uint SCALE_BY_BETA = 0, OVERWRITE = 1, ADD_TO = 2;
 layout(push_constant) uniform Push {
     Matrix matrices[3];
     uint m, n, k;
-    uint part_depth; // how much of k one workgroup sums; parts are m x n values apart in C
+    uint part_depth; // how much of k one workgroup sums; parts are m rows apart in C
     uint update;
     real alpha, beta;
 };
@@ -94,7 +94,7 @@ uvec2 tile_of_group(uvec2 tile_size) {
 real old_factor() { return update == SCALE_BY_BETA ? beta : real(update == ADD_TO); }
 
 uint c_index(uint row, uint column) {
-    return batch_start(C) + gl_WorkGroupID.y * m * n + row * matrices[C].row_stride + column;
+    return batch_start(C) + (gl_WorkGroupID.y * m + row) * matrices[C].row_stride + column;
 }
 
 // C's values from a place on, with zeros past its edges.

@@ -160,11 +160,16 @@ void store_rows(uint first) {
     }
 }
 
-void main() {
-    // Of any four neighbours, two read the same pack of A and two the same of B.
-    const uint thread = gl_LocalInvocationIndex;
-    seat = uvec2(thread / 2 % 4 + thread / (4 * THREADS_N) * 4,
+// Of any four neighbours, two read the same pack of A and two the same of B. Tall blocks stand
+// side by side instead: then a whole subgroup has the same factors from A, in uniform registers.
+uvec2 choose_seat(uint thread) {
+    if (THREAD_M >= 4 * THREAD_N) return uvec2(thread / THREADS_N, thread % THREADS_N);
+    return uvec2(thread / 2 % 4 + thread / (4 * THREADS_N) * 4,
                  thread % 2 + thread / 8 % (THREADS_N / 2) * 2);
+}
+
+void main() {
+    seat = choose_seat(gl_LocalInvocationIndex);
     corner = tile_of_group(uvec2(TILE_M, TILE_N)) * uvec2(TILE_M, TILE_N);
     [[unroll]] for (uint i = 0; i < THREAD_M; i++)
         [[unroll]] for (uint j = 0; j < THREAD_N / PACK; j++) sums[i][j] = pack(0);

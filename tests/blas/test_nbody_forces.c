@@ -5,8 +5,8 @@
 
 static const double SOFTENING = 0.1;
 
-static void accelerate(const values *bodies, uint64_t target, double *sum) {
-    const double *own = bodies->host + 4 * target;
+static void accelerate(const values *bodies, uint64_t index, double *sum) {
+    const double *own = bodies->host + 4 * index;
     memset(sum, 0, 4 * sizeof *sum);
     for (const double *body = bodies->host; body < bodies->host + bodies->count; body += 4) {
         const double r[3] = {body[0] - own[0], body[1] - own[1], body[2] - own[2]};
