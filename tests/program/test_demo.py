@@ -36,6 +36,7 @@ class Headless(ProgramTest):
     def test_misuse(self):
         for words, says in [(["--backend", "cuda"], "vulkan or legacy"), (["--frames", 0], "at least 1"),
                             (["--size", 99], "from 1 to 8"), (["--resolution", "0x4"], "WIDTHxHEIGHT"),
+                            (["--size", -1], "from 1 to 8"), (["--frames", -1], "at least 1"),
                             (["--f64"], "no --f64"), (["-o", "take.avi"], ".y4m"), (["-i", "a.png"], "no --input")]:
             self.warpline("demo", "shadows", *words, status=2, says=says)
         self.warpline("demo", "shadows", "--screenshot", "no/such.png", status=1, says="no/such.png")

@@ -3,14 +3,16 @@
 #include "io/y4m_write.h"
 #include "scenes/cluster/cluster.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#define NOT_GIVEN LLONG_MIN
 enum { MAX_SIDE = 8192 };
 
 static char *backend, *screenshot, *output, *input, *resolution, *keys, *watch, *checkpoint_folder;
 static int headless, f64, resume;
-static long long frames = -1, size = -1, checkpoint_every = 100;
+static long long frames = NOT_GIVEN, size = NOT_GIVEN, checkpoint_every = 100;
 
 static const scene *const scenes[] = {
 #define MODULE(name) &name##_scene,
@@ -48,9 +50,10 @@ static int check_options(player_options *options) {
         return cli_usage("%s has no --f64%s", chosen->name,
                          options->legacy ? " on the legacy back end" : "");
     if (input && !chosen->takes_input) return cli_usage("%s takes no --input", chosen->name);
-    if (frames == 0 || frames < -1) return cli_usage("--frames must be at least 1");
-    if (size != -1 && !chosen->size_means) return cli_usage("%s takes no --size", chosen->name);
-    if (size != -1 && (size < chosen->min_size || size > chosen->max_size))
+    if (frames != NOT_GIVEN && frames < 1) return cli_usage("--frames must be at least 1");
+    if (size != NOT_GIVEN && !chosen->size_means)
+        return cli_usage("%s takes no --size", chosen->name);
+    if (size != NOT_GIVEN && (size < chosen->min_size || size > chosen->max_size))
         return cli_usage("--size (%s) must be from %u to %u", chosen->size_means, chosen->min_size,
                          chosen->max_size);
     if (resolution && !parse_resolution(options))
