@@ -1,5 +1,5 @@
 /* Halves a product until each piece is within the device's limits: a matrix to a binding, a grid to
- * the most workgroups, and a thread's work to what watchdogs and Mesa's loop cap allow. */
+ * the most workgroups, a launch to what a watchdog allows, and a thread to Mesa's cap on loops. */
 #include "gemm.h"
 #include "tuning.h"
 
@@ -30,6 +30,21 @@ static gemm_axis cut_for_bindings(const wpl_device_info *info, const gemm_proble
     for (int side = 0; side < GEMM_C && axis == NO_CUT; side++)
         axis = cut_for_binding(info, problem->size, &matrices[side], matrices[side].type);
     return axis;
+}
+
+static double work_of(const gemm_problem *problem) {
+    double operations = gemm_sum_type(problem) == WPL_F64 ? 2 * WPL_F64_COST : 2;
+    for (int axis = 0; axis < GEMM_AXES; axis++) operations *= (double)problem->size[axis];
+    return operations;
+}
+
+static gemm_axis cut_for_watchdog(wpl_device *device, const gemm_problem *problem) {
+    const uint64_t *size = problem->size;
+    if (work_of(problem) <= wpl_work_limit(device)) return NO_CUT;
+    if (size[GEMM_BATCH] > 1) return GEMM_BATCH;
+    const gemm_axis outer = size[GEMM_M] >= size[GEMM_N] ? GEMM_M : GEMM_N;
+    const gemm_axis longest = size[GEMM_K] > size[outer] ? GEMM_K : outer;
+    return size[longest] > CUT_ALIGNMENT ? longest : NO_CUT;
 }
 
 static gemm_axis cut_for_plan(const wpl_device_info *info, const gemm_problem *problem,
@@ -112,6 +127,7 @@ static wpl_result align_input(wpl_stream *stream, gemm_problem *problem, const g
 static wpl_result record_piece(wpl_stream *stream, gemm_problem piece, const gemm_plan *plan) {
     WPL_TRY(align_input(stream, &piece, plan, GEMM_A));
     WPL_TRY(align_input(stream, &piece, plan, GEMM_B));
+    WPL_TRY(wpl_declare_work(stream, work_of(&piece)));
     return plan->parts > 1 ? through_scratch(stream, &piece, plan)
                            : gemm_launch(stream, &piece, plan);
 }
@@ -119,6 +135,7 @@ static wpl_result record_piece(wpl_stream *stream, gemm_problem piece, const gem
 wpl_result gemm_divide(wpl_stream *stream, const gemm_problem *problem) {
     const wpl_device_info *info = blas_device_info(stream);
     gemm_axis axis = cut_for_bindings(info, problem);
+    if (axis == NO_CUT) axis = cut_for_watchdog(wpl_stream_device(stream), problem);
     if (axis == NO_CUT) {
         const gemm_plan plan = gemm_choose_plan(wpl_stream_device(stream), problem);
         axis = cut_for_plan(info, problem, &plan);

@@ -146,6 +146,16 @@ TEST(takes_more_batches_than_a_grid_has) {
     check((product){.m = 2, .n = 1, .k = 1, .batches = 70000});
 }
 
+TEST(stays_under_the_work_limit) {
+    const uint32_t usual = (uint32_t)(wpl_work_limit(gpu) / 1e9);
+    const uint64_t before = wpl_device_get_stats(gpu).launches;
+    assert_ok(wpl_set_tuned(gpu, "work_limit", 0));
+    check((product){
+        .m = 259, .n = 5, .k = 515, .beta = 2, .batches = 2, .tile = UINT32_MAX, .parts = 1});
+    assert_ok(wpl_set_tuned(gpu, "work_limit", usual));
+    assert_true(wpl_device_get_stats(gpu).launches - before >= 12);
+}
+
 TEST(multiplies_f64) {
     need_feature(WPL_FEATURE_F64);
     check((product){.m = 66, .n = 34, .k = 90, .beta = 1, .type = WPL_F64, .parts = 2});
@@ -344,8 +354,9 @@ TEST(names_each_misuse) {
 GPU_MAIN(GPU_TEST(multiplies_aligned_matrices), GPU_TEST(aligns_inputs_first),
          GPU_TEST(multiplies_any_shape_in_any_layout), GPU_TEST(multiplies_with_every_tile),
          GPU_TEST(multiplies_vectors), GPU_TEST(gemv_multiplies), GPU_TEST(sums_past_the_loop_cap),
-         GPU_TEST(takes_more_batches_than_a_grid_has), GPU_TEST(multiplies_f64),
-         GPU_TEST(multiplies_f16), GPU_TEST(a_graph_can_change_the_factors),
+         GPU_TEST(takes_more_batches_than_a_grid_has), GPU_TEST(stays_under_the_work_limit),
+         GPU_TEST(multiplies_f64), GPU_TEST(multiplies_f16),
+         GPU_TEST(a_graph_can_change_the_factors),
          GPU_TEST(leaves_inputs_unread_without_alpha_or_depth),
          GPU_TEST(updates_a_block_from_its_neighbours),
          GPU_TEST(refuses_exactly_the_outputs_that_overlap), GPU_TEST(multiplies_across_bindings),

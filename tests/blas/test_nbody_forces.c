@@ -41,6 +41,15 @@ TEST(takes_a_range_of_targets) {
 
 TEST(sums_past_the_loop_cap) { check(WPL_F32, on_hardware() ? 300000 : 70000, 69000, 9); }
 
+TEST(stays_under_the_work_limit) {
+    const uint32_t usual = (uint32_t)(wpl_work_limit(gpu) / 1e9);
+    const uint64_t before = wpl_device_get_stats(gpu).launches;
+    assert_ok(wpl_set_tuned(gpu, "work_limit", 0));
+    check(WPL_F32, 1001, 0, 0);
+    assert_ok(wpl_set_tuned(gpu, "work_limit", usual));
+    assert_true(wpl_device_get_stats(gpu).launches - before >= 8);
+}
+
 TEST(works_in_f64) {
     need_feature(WPL_FEATURE_F64);
     check(WPL_F64, 301, 0, 0);
@@ -60,4 +69,5 @@ TEST(names_each_misuse) {
 }
 
 GPU_MAIN(GPU_TEST(takes_any_count), GPU_TEST(takes_a_range_of_targets),
-         GPU_TEST(sums_past_the_loop_cap), GPU_TEST(works_in_f64), GPU_TEST(names_each_misuse))
+         GPU_TEST(sums_past_the_loop_cap), GPU_TEST(stays_under_the_work_limit),
+         GPU_TEST(works_in_f64), GPU_TEST(names_each_misuse))

@@ -3,9 +3,12 @@
 #include "nbody_add_parts.comp.h"
 #include "nbody_forces.comp.h"
 
-/* A launch of this many targets and sources stays inside a display driver's watchdog, and any
- * device's bindings. Debian 12's lavapipe silently ends a thread's loops after 65,535 turns. */
+#include <math.h>
+
+/* This many bodies fit any device's bindings. Debian 12's lavapipe silently ends a thread's loops
+ * after 65,535 turns. */
 enum { MOST_BODIES = 1 << 18, MOST_SOFTWARE_SOURCES = 1 << 14 };
+enum { OPERATIONS_A_PAIR = 20, FEWEST_SOURCES = 128 };
 enum { ASSUMED_UNITS = 32, MOST_PARTS = 15 };
 
 /* The constants of nbody_forces.comp, and how many workgroups share the sources of one target. */
@@ -93,6 +96,18 @@ static void sum_sources(wpl_stream *stream, const nbody_forces_desc *desc, launc
                        : wpl_f32("softening_squared", (float)square));
 }
 
+static double work_of_a_source(const nbody_forces_desc *desc, uint32_t targets) {
+    return (double)targets * OPERATIONS_A_PAIR * (desc->type == WPL_F64 ? WPL_F64_COST : 1);
+}
+
+/* For one launch, which must also finish before a display's watchdog resets the GPU. */
+static uint32_t most_sources(wpl_device *device, const nbody_forces_desc *desc, uint32_t targets) {
+    const bool software = wpl_device_get_info(device)->kind == WPL_DEVICE_SOFTWARE;
+    const double allowed =
+        fmax(wpl_work_limit(device) / work_of_a_source(desc, targets), FEWEST_SOURCES);
+    return (uint32_t)fmin(allowed, software ? MOST_SOFTWARE_SOURCES : MOST_BODIES);
+}
+
 /* `results` counts from the first target. */
 static void accelerate(wpl_stream *stream, const nbody_forces_desc *desc, span results) {
     wpl_device *device = wpl_stream_device(stream);
@@ -102,10 +117,10 @@ static void accelerate(wpl_stream *stream, const nbody_forces_desc *desc, span r
     wpl_buffer *sums =
         shape.parts > 1 ? wpl_scratch(stream, places.count * body_size(desc)) : desc->accelerations;
     if (!sums) return;
-    const bool software = wpl_device_get_info(device)->kind == WPL_DEVICE_SOFTWARE;
+    const uint32_t most = most_sources(device, desc, results.count);
     for (span sources = {0, 0}; (sources.first += sources.count) < desc->count;) {
-        sources.count =
-            least(software ? MOST_SOFTWARE_SOURCES : MOST_BODIES, desc->count - sources.first);
+        sources.count = least(most, desc->count - sources.first);
+        wpl_declare_work(stream, sources.count * work_of_a_source(desc, results.count));
         sum_sources(stream, desc, shape, targets, sources, sums, places);
     }
     if (shape.parts == 1) return;
