@@ -2,6 +2,7 @@
  * energy wavers but does not drift. */
 #include "nbody.h"
 
+#include "cluster/ranks.h"
 #include "viewer/scene_legacy.h"
 #include "workloads/kernels/nbody_forces.h"
 
@@ -83,31 +84,34 @@ static void step_legacy(const nbody *n, const scene_frame *frame) {
     scene_from_legacy(frame->stream, n->velocities, gl, n->legacy_velocities);
 }
 
-/* A rate's fourth value is 0, so the masses stay as they are. */
-static void advance(const nbody *n, wpl_stream *stream, wpl_buffer *values, wpl_buffer *rates,
-                    double time) {
+void nbody_advance(const nbody *n, wpl_stream *stream, wpl_buffer *values, wpl_buffer *rates,
+                   double time) {
     wpl_axpby(stream, &(wpl_axpby_desc){.a = time,
                                         .x = rates,
                                         .b = 1,
                                         .y = values,
-                                        .count = 4 * (uint64_t)n->count,
+                                        .count = wpl_buffer_size(values) / wpl_type_size(n->type),
                                         .type = n->type});
 }
 
 static void step_nbody(void *state, const scene_frame *frame) {
-    const nbody *n = state;
+    nbody *n = state;
     if (frame->gl) {
         step_legacy(n, frame);
         return;
     }
-    advance(n, frame->stream, n->bodies, n->velocities, n->time_step / 2);
+    if (ranks.count > 1) {
+        nbody_shared_step(n, frame->stream);
+        return;
+    }
+    nbody_advance(n, frame->stream, n->bodies, n->velocities, n->time_step / 2);
     nbody_forces(frame->stream, &(nbody_forces_desc){.bodies = n->bodies,
                                                      .accelerations = n->accelerations,
                                                      .count = n->count,
                                                      .softening = n->softening,
                                                      .type = n->type});
-    advance(n, frame->stream, n->velocities, n->accelerations, n->time_step);
-    advance(n, frame->stream, n->bodies, n->velocities, n->time_step / 2);
+    nbody_advance(n, frame->stream, n->velocities, n->accelerations, n->time_step);
+    nbody_advance(n, frame->stream, n->bodies, n->velocities, n->time_step / 2);
 }
 
 static uint32_t level_side(uint32_t pixels, uint32_t level) {
@@ -141,6 +145,13 @@ static void draw_nbody(void *state, const scene_frame *frame) {
     wpl_op_end(stream);
 }
 
+static scene_arrays nbody_arrays(void *state) {
+    const nbody *n = state;
+    return (scene_arrays){2,
+                          {{"bodies", n->type, n->count, 4, .buffer = n->bodies},
+                           {"velocities", n->type, n->count, 4, .buffer = n->velocities}}};
+}
+
 const scene nbody_scene = {
     .name = "nbody",
     .summary = "two galaxies collide under all-pairs gravity",
@@ -155,4 +166,5 @@ const scene nbody_scene = {
     .step = step_nbody,
     .draw = draw_nbody,
     .enter_legacy = enter_legacy,
+    .arrays = nbody_arrays,
 };

@@ -17,6 +17,8 @@ typedef struct nbody {
     wpl_buffer *bodies;                     /* x, y, z, mass */
     wpl_buffer *velocities, *accelerations; /* x, y, z, 0 */
     wpl_buffer *stars;
+    wpl_buffer *halfway,
+        *post; /* among several ranks: all places half a step on, and their way there */
     struct lgl_array *legacy_bodies, *legacy_velocities, *legacy_accelerations;
     wpl_kernel *splat, *spread;
     orbit view;
@@ -25,5 +27,11 @@ typedef struct nbody {
 /* Two disc galaxies on their way to a close encounter: four values for each body in each array. */
 void make_galaxies(uint32_t count, double softening, double *bodies, double *velocities,
                    star *stars);
+
+/* values += time * rates. A rate's fourth value is 0, so the masses stay as they are. */
+void nbody_advance(const nbody *n, wpl_stream *stream, wpl_buffer *values, wpl_buffer *rates,
+                   double time);
+
+void nbody_shared_step(nbody *n, wpl_stream *stream);
 
 #endif

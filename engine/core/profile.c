@@ -60,7 +60,7 @@ void wpl_profile_host_span(wpl_device *device, const char *call, const char *det
     wpl_lock_release(&device->profile->lock);
 }
 
-/* A copy queue cannot reset queries, so there the host does. */
+/* The host resets queries faster, and a copy queue cannot; but a host's recording may run again. */
 static wpl_result start_pool(wpl_recording *recording, size_t index) {
     wpl_device *device = recording->device;
     wpl_timings *timings = &recording->timings;
@@ -73,7 +73,7 @@ static wpl_result start_pool(wpl_recording *recording, size_t index) {
         timings->pools.count++;
     }
     VkQueryPool pool = timings->pools.items[index];
-    if (timings->queue->transfers_only)
+    if (!timings->is_hosts && device->info.has[WPL_FEATURE_HOST_QUERY_RESET])
         device->vk.vkResetQueryPool(device->handle, pool, 0, POOL_STAMPS);
     else
         device->vk.vkCmdResetQueryPool(recording->commands, pool, 0, POOL_STAMPS);

@@ -90,8 +90,9 @@ static int play_without_window(player_options *options) {
     const double start = cli_now();
     if (play_headless(options, device) != WPL_OK) return cli_fail_engine();
     if (ranks.count > 1)
-        cli_note("rank %u on device %u: %.3f s, of which %.3f s in exchanges", ranks.own,
-                 wpl_device_get_info(device)->index, cli_now() - start, ranks.exchange_seconds);
+        cli_note("rank %u on device %u: %.3f s, of which %.3f s in exchanges (quickest: %.0f us)",
+                 ranks.own, wpl_device_get_info(device)->index, cli_now() - start,
+                 ranks.exchange_seconds, ranks.quickest_exchange * 1e6);
     return CLI_OK;
 }
 

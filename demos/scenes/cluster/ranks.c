@@ -1,5 +1,6 @@
 #include "ranks.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 ranks_info ranks = {.count = 1};
@@ -25,7 +26,7 @@ wpl_result ranks_start(void) {
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, own, MPI_INFO_NULL, &node);
     MPI_Comm_rank(node, &on_node);
     MPI_Comm_free(&node);
-    ranks = (ranks_info){(uint32_t)own, (uint32_t)count, (uint32_t)on_node, 0};
+    ranks = (ranks_info){(uint32_t)own, (uint32_t)count, (uint32_t)on_node, 0, INFINITY};
     return count <= MAX_RANKS
                ? WPL_OK
                : wpl_fail(WPL_ERROR_LIMIT, "at most %d ranks can take part", MAX_RANKS);
@@ -40,6 +41,12 @@ void ranks_finish(bool failed) {
 uint32_t ranks_agree(uint32_t value) {
     if (ranks.count > 1) MPI_Bcast(&value, 1, MPI_UINT32_T, 0, MPI_COMM_WORLD);
     return value;
+}
+
+static void count_exchange(double start) {
+    const double seconds = MPI_Wtime() - start;
+    ranks.exchange_seconds += seconds;
+    ranks.quickest_exchange = fmin(ranks.quickest_exchange, seconds);
 }
 
 void ranks_gather(void *all, uint32_t total_rows, size_t row_size, uint32_t part, uint32_t parts) {
@@ -57,7 +64,7 @@ void ranks_gather(void *all, uint32_t total_rows, size_t row_size, uint32_t part
     MPI_Allgatherv(MPI_IN_PLACE, 0, row, all, counts, firsts, row,
                    MPI_COMM_WORLD); /* NOLINT(performance-no-int-to-ptr) */
     MPI_Type_free(&row);
-    ranks.exchange_seconds += MPI_Wtime() - start;
+    count_exchange(start);
 }
 
 void ranks_swap(const void *const sent[2], void *const received[2], size_t size) {
@@ -68,7 +75,7 @@ void ranks_swap(const void *const sent[2], void *const received[2], size_t size)
         MPI_Sendrecv(sent[side], (int)size, MPI_BYTE, neighbours[side], 0, received[1 - side],
                      (int)size, MPI_BYTE, neighbours[1 - side], 0, MPI_COMM_WORLD,
                      MPI_STATUS_IGNORE);
-    ranks.exchange_seconds += MPI_Wtime() - start;
+    count_exchange(start);
 }
 
 #else

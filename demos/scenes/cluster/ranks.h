@@ -7,8 +7,9 @@
 
 typedef struct ranks_info {
     uint32_t own, count;
-    uint32_t on_node; /* this one's number among those of its machine */
-    double exchange_seconds;
+    uint32_t on_node;         /* this one's number among those of its machine */
+    double exchange_seconds;  /* waiting for slower ranks included */
+    double quickest_exchange; /* and so without it */
 } ranks_info;
 
 extern ranks_info ranks;
