@@ -13,7 +13,8 @@ layout(binding = 1) uniform InUniform { uvec4 in_uniform[ENTRIES]; };
 layout(binding = 2) uniform usampler2D in_texture;
 layout(binding = 3) writeonly buffer Results { uint results[]; };
 
-shared uvec4 in_shared[ENTRIES];
+// With the length of in_uniform, older glslang gives it a stride too, which is invalid here.
+shared uvec4 in_shared[ENTRIES + 1];
 
 uvec4 entry(uint i) {
     switch (MEMORY) {
