@@ -92,7 +92,10 @@ static bool is_right(bench *run, const fft_case *c, const wpl_fft_desc *desc, ui
     return right;
 }
 
-static wpl_fft_desc describe(const fft_case *c, uint64_t points) {
+/* With a batch of 0 if the case is not for this device. */
+static wpl_fft_desc describe(const bench *run, const fft_case *c) {
+    const bool possible = !c->f64 || wpl_device_get_info(run->device)->has[WPL_FEATURE_F64];
+    const uint64_t points = !possible ? 0 : run->software ? SOFTWARE_POINTS : c->points;
     return (wpl_fft_desc){.shape = {c->shape[0], c->shape[1], c->shape[2]},
                           .batches = points / fft_case_size(c),
                           .type = c->f64 ? WPL_F64 : WPL_F32,
@@ -107,9 +110,8 @@ static uint64_t spectra_size(const fft_case *c, const wpl_fft_desc *desc) {
 static void time_case(bench *run, const fft_case *c, wpl_buffer *inputs[2]) {
     char name[64];
     snprintf(name, sizeof name, "fft/%s", c->name);
-    wpl_fft_desc desc = describe(c, run->software ? SOFTWARE_POINTS : c->points);
+    wpl_fft_desc desc = describe(run, c);
     if (!bench_wanted(run, name) || desc.batches == 0) return;
-    if (c->f64 && !wpl_device_get_info(run->device)->has[WPL_FEATURE_F64]) return;
     const uint64_t count = 2 * desc.batches * fft_case_size(c);
     if (wpl_buffer_size(inputs[c->f64]) < count * wpl_type_size(desc.type)) {
         wpl_buffer_destroy(inputs[c->f64]);
@@ -125,37 +127,38 @@ static void time_case(bench *run, const fft_case *c, wpl_buffer *inputs[2]) {
     wpl_buffer_destroy(desc.output);
 }
 
-/* The host's time for the first call with each shape on a fresh device: the slowest of them. */
-static double slowest_plan(const bench *run) {
-    const wpl_device_desc device_desc = cli_device_desc();
-    wpl_device *device = wpl_device_open(&device_desc);
-    double slowest = device ? 0 : NAN;
-    for (size_t i = 0; device && i < WPL_COUNT(FFT_CASES); i++) {
-        const fft_case *c = &FFT_CASES[i];
-        wpl_fft_desc desc = describe(c, run->software ? SOFTWARE_POINTS : c->points);
-        if (desc.batches == 0 || (c->f64 && !wpl_device_get_info(device)->has[WPL_FEATURE_F64]))
-            continue;
-        desc.input = wpl_buffer_create(device, &(wpl_buffer_desc){.size = spectra_size(c, &desc)});
-        wpl_wait(wpl_device_stream(device));
-        const double start = cli_now();
-        wpl_fft(wpl_device_stream(device), &desc);
-        const double seconds = cli_now() - start;
-        if (wpl_wait(wpl_device_stream(device)) != WPL_OK) slowest = NAN;
-        if (seconds > slowest) slowest = seconds;
-        wpl_buffer_destroy(desc.input);
-    }
-    wpl_device_close(device);
-    return slowest;
+/* The host's time for the first call with a shape, in place: tables, kernels and scratch memory. */
+static double plan_time(wpl_device *device, const fft_case *c, wpl_fft_desc desc) {
+    wpl_stream *stream = wpl_device_stream(device);
+    desc.input = wpl_buffer_create(device, &(wpl_buffer_desc){.size = spectra_size(c, &desc)});
+    wpl_wait(stream);
+    const double start = cli_now();
+    wpl_fft(stream, &desc);
+    const double seconds = cli_now() - start;
+    wpl_buffer_destroy(desc.input);
+    return wpl_wait(stream) == WPL_OK ? seconds : NAN;
 }
 
+/* Each round has a fresh device, and the first warms the disk cache. */
 static void time_plans(bench *run) {
-    double seconds[PLAN_RUNS];
-    bool right = !isnan(slowest_plan(run)); /* which also warms the cache */
-    for (size_t i = 0; i < PLAN_RUNS; i++) {
-        seconds[i] = slowest_plan(run);
-        right = right && !isnan(seconds[i]);
+    double seconds[WPL_COUNT(FFT_CASES)][1 + PLAN_RUNS] = {{0}};
+    bool right = true;
+    for (size_t round = 0; round <= PLAN_RUNS; round++) {
+        const wpl_device_desc device_desc = cli_device_desc();
+        wpl_device *device = wpl_device_open(&device_desc);
+        for (size_t i = 0; i < WPL_COUNT(FFT_CASES); i++) {
+            const wpl_fft_desc desc = describe(run, &FFT_CASES[i]);
+            if (desc.batch) seconds[i][round] = plan_time(device, &FFT_CASES[i], desc);
+            right = right && !isnan(seconds[i][round]);
+        }
+        wpl_device_close(device);
     }
-    bench_report(run, "fft/plan/slowest", bench_median(seconds, PLAN_RUNS) * 1e3, "ms", right);
+    for (size_t i = 0; i < WPL_COUNT(FFT_CASES); i++) {
+        char name[64];
+        snprintf(name, sizeof name, "fft/plan/%s", FFT_CASES[i].name);
+        const double median = bench_median(seconds[i] + 1, PLAN_RUNS);
+        if (median != 0) bench_report(run, name, median * 1e3, "ms", right);
+    }
 }
 
 void fft_bench(bench *run) {
@@ -163,5 +166,5 @@ void fft_bench(bench *run) {
     for (size_t i = 0; i < WPL_COUNT(FFT_CASES); i++) time_case(run, &FFT_CASES[i], inputs);
     wpl_buffer_destroy(inputs[0]);
     wpl_buffer_destroy(inputs[1]);
-    if (bench_wanted(run, "fft/plan/slowest")) time_plans(run);
+    if (bench_wanted(run, "fft/plan/")) time_plans(run);
 }

@@ -180,8 +180,10 @@ static void transform_chunk(fft_job *job, const fft_problem *p, uint64_t first, 
 static uint64_t chunk_size(const fft_job *job, const fft_problem *p) {
     const uint64_t range = wpl_device_get_info(job->device)->limits.storage_range;
     const uint64_t wanted = wpl_knob_value(job->device, KNOB_fft_chunk) * WPL_MIB;
-    const uint64_t size = WPL_MAX(p->input_size, p->output_size);
-    return WPL_MAX(WPL_MIN(wanted, range / MAX_GROWTH) / WPL_MAX(size, 1), 1);
+    const uint64_t size = WPL_MAX(WPL_MAX(p->input_size, p->output_size), 1);
+    fft_plan plan;
+    const bool pads = p->batch > 1 && !wpl_fft_plan(job, (fft_axis){p->length, 1, p->rows}, &plan);
+    return WPL_MAX(WPL_MIN(wanted / (pads ? MAX_GROWTH : 1), range / MAX_GROWTH) / size, 1);
 }
 
 static wpl_result run(wpl_stream *stream, const wpl_fft_desc *desc) {

@@ -36,8 +36,7 @@ static budget make_budget(const fft_job *job, fft_axis axis, bool strided) {
                     .threads = WPL_MIN(info->limits.group_invocations, info->limits.group_size[0]),
                     .wanted_threads = wpl_knob_value(device, KNOB_fft_group),
                     .shared = shared,
-                    .whole_shared =
-                        WPL_MIN(wpl_knob_value(device, KNOB_fft_shared) * 1024 * size / 8, shared),
+                    .whole_shared = WPL_MIN(wpl_knob_value(device, KNOB_fft_shared) * 1024, shared),
                     .compute_units = info->compute_units,
                     .subgroup = WPL_MAX(info->subgroup_size, 1),
                     .wanted_lines = WPL_MAX(WPL_MAX(width, least_width) / size, 1),
@@ -158,10 +157,15 @@ static bool fit_shared(const budget *b, fft_group *group, uint32_t parts, uint32
     return (uint64_t)group->lines * group->pitch * element <= limit;
 }
 
+/* Taking turns costs barriers, of which a convolution has enough. In f64 it costs far more:
+ * NVIDIA's compiler then keeps the points in memory. */
 static bool fits(const budget *b, fft_group *group) {
+    const bool may_split = b->point_size == 2 * sizeof(float);
+    const uint32_t whole =
+        may_split && group->line.method == FFT_DIRECT ? b->whole_shared : b->shared;
     return group->lines * group->line.threads <= b->threads &&
            group->lines * group->line.size * b->point_size <= GROUP_BYTES &&
-           (fit_shared(b, group, 1, b->whole_shared) || fit_shared(b, group, 2, b->shared));
+           (fit_shared(b, group, 1, whole) || (may_split && fit_shared(b, group, 2, b->shared)));
 }
 
 static bool plan_pass(const budget *b, fft_axis axis, uint32_t length, fft_group *group) {
