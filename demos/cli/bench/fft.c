@@ -148,7 +148,7 @@ static void time_plans(bench *run) {
         wpl_device *device = wpl_device_open(&device_desc);
         for (size_t i = 0; i < WPL_COUNT(FFT_CASES); i++) {
             const wpl_fft_desc desc = describe(run, &FFT_CASES[i]);
-            if (desc.batch) seconds[i][round] = plan_time(device, &FFT_CASES[i], desc);
+            if (desc.batches) seconds[i][round] = plan_time(device, &FFT_CASES[i], desc);
             right = right && !isnan(seconds[i][round]);
         }
         wpl_device_close(device);
