@@ -8,7 +8,8 @@ enum { MOST_QUADS = 8 };            /* an invocation keeps a bit for each elemen
 static uint32_t choose_threads(wpl_device *device, const wpl_look_back *look_back) {
     enum { FEWEST_THREADS = 128 };
     const uint32_t threads = wpl_knob_value(device, look_back->threads);
-    return look_back->large_state && threads >= 2 * FEWEST_THREADS ? threads / 2 : threads;
+    return look_back->large_state ? WPL_MAX(threads / 4, WPL_MIN(threads, FEWEST_THREADS))
+                                  : threads;
 }
 
 /* A small input takes small tiles, to spread over the device, unless one tile holds it all:
@@ -44,13 +45,11 @@ static void begin_look_back(wpl_look_back *look_back, wpl_walk *walk) {
     const uint32_t threads = choose_threads(device, look_back);
     const uint32_t quads = choose_quads(device, look_back, threads, walk->count);
     const uint32_t window = wpl_knob_value(device, KNOB_look_back_window);
-    const uint32_t patience = wpl_knob_value(device, KNOB_look_back_patience);
     walk->tile = threads * quads * WPL_QUAD;
     walk->block = WPL_MAX(WPL_MIN(window, threads), 1);
     look_back->kernel = wpl_recipe_kernel(
         walk->stream, look_back->recipe,
         WPL_ARGS(wpl_u32("#0", threads), wpl_u32("QUADS", quads), wpl_u32("WINDOW", walk->block),
-                 wpl_u32("PATIENCE", WPL_MAX(patience, 1)),
                  wpl_u32("ORDER", wpl_knob_value(device, KNOB_look_back_order)),
                  look_back->constants[0], look_back->constants[1], look_back->constants[2]));
 
@@ -65,6 +64,9 @@ void wpl_look_back_begin(wpl_look_back *look_back, wpl_walk *walk) {
 }
 
 void wpl_look_back_launch(const wpl_look_back *look_back, wpl_walk *walk) {
+    wpl_device *device = wpl_stream_device(walk->stream);
+    wpl_walk_argument(walk,
+                      wpl_u32("given.patience", wpl_knob_value(device, KNOB_look_back_patience)));
     if (look_back->board) wpl_walk_argument(walk, wpl_buf("Board", look_back->board));
     wpl_walk_launch(walk, look_back->kernel, wpl_walk_tiles(walk));
 }

@@ -13,7 +13,7 @@ typedef struct wpl_look_back {
     bool recounts; /* the recipe is for recount.glsl, and there is no board */
     wpl_knob threads, quads;
     uint32_t element_size; /* of what a tile holds */
-    bool large_state;      /* a segmented scan's */
+    bool large_state;      /* a scan's, if it is segmented or of 64 bits */
     wpl_arg constants[3];  /* the kernel's own */
 
     wpl_kernel *kernel;

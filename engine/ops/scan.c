@@ -48,7 +48,7 @@ static wpl_result scan(wpl_stream *stream, const wpl_scan_desc *desc) {
         .threads = KNOB_scan_threads,
         .quads = KNOB_scan_quads,
         .element_size = size,
-        .large_state = desc->heads != NULL,
+        .large_state = desc->heads || size == 8,
         .constants = {wpl_kind_constant(desc->type), wpl_operator_constant(desc->op),
                       desc->heads ? wpl_bool("BYTE_FLAGS", desc->byte_flags) : wpl_no_arg()}};
     wpl_walk walk = {.stream = stream,

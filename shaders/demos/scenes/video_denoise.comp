@@ -21,13 +21,14 @@ void main() {
     if (any(greaterThanEqual(place, size))) return;
     const float centre = sample_at(place, size), per_level = 1 / (LIKENESS * noise);
     float sum = 0, weights = 0;
-    [[unroll]] for (int y = -RADIUS; y <= RADIUS; y++)
+    [[unroll]] for (int y = -RADIUS; y <= RADIUS; y++) {
         [[unroll]] for (int x = -RADIUS; x <= RADIUS; x++) {
-        const float value = sample_at(place + ivec2(x, y), size);
-        const vec3 apart = vec3(vec2(x, y) / REACH, (value - centre) * per_level);
-        const float weight = exp(-0.5 * dot(apart, apart));
-        sum += weight * value;
-        weights += weight;
+            const float value = sample_at(place + ivec2(x, y), size);
+            const vec3 apart = vec3(vec2(x, y) / REACH, (value - centre) * per_level);
+            const float weight = exp(-0.5 * dot(apart, apart));
+            sum += weight * value;
+            weights += weight;
+        }
     }
     result[place.y * size.x + place.x] = sum / weights;
 }

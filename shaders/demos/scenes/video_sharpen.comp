@@ -16,11 +16,13 @@ layout(push_constant) uniform Settings {
 float sharpened(ivec2 place) {
     const float centre = sample_at(place, size);
     float blurred = 0, low = centre, high = centre;
-    [[unroll]] for (int y = -1; y <= 1; y++) [[unroll]] for (int x = -1; x <= 1; x++) {
-        const float value = sample_at(place + ivec2(x, y), size);
-        blurred += value * ((2 - abs(x)) * (2 - abs(y)) / 16.0);
-        low = min(low, value);
-        high = max(high, value);
+    [[unroll]] for (int y = -1; y <= 1; y++) {
+        [[unroll]] for (int x = -1; x <= 1; x++) {
+            const float value = sample_at(place + ivec2(x, y), size);
+            blurred += value * ((2 - abs(x)) * (2 - abs(y)) / 16.0);
+            low = min(low, value);
+            high = max(high, value);
+        }
     }
     return clamp(centre + amount * (centre - blurred), low, high);
 }

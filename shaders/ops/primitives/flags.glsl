@@ -23,12 +23,19 @@ uint load_flag_quad(uint at, bool whole) {
     return bits;
 }
 
-// The careful way stays a loop: unrolled, it would double the whole kernel's registers.
+// Quads that cannot be read as vectors are read again in a loop of no fixed length. Unrolled, that
+// would double the whole kernel's registers.
 uint load_flag_tile(uint start, bool whole) {
     uint bits = 0;
-    if (whole) [[unroll]]
-        for (uint k = 0; k < QUADS; k++) bits |= load_flag_quad(start + striped(k), true) << 4 * k;
-    else [[dont_unroll]]
-        for (uint k = 0; k < QUADS; k++) bits |= load_flag_quad(start + striped(k), false) << 4 * k;
+    if (whole || is_whole(4)) {
+        [[unroll]] for (uint k = 0; k < QUADS; k++) {
+            const uint at = start + striped(k);
+            bits |= load_flag_quad(whole || is_whole(at + 4) ? at : 0, true) << 4 * k;
+        }
+    }
+    const uint end = whole ? 0 : min(start + TILE, piece_count);
+    for (uint k = 0, at = start + striped(0); at < end; k++, at += 4 * THREADS)
+        if (!is_whole(at + 4))
+            bits = bitfieldInsert(bits, load_flag_quad(at, false), 4 * int(k), 4);
     return bits;
 }

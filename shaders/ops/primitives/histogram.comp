@@ -122,8 +122,9 @@ void count_vectors(uint first, uint end) {
         uvec4 vectors[QUADS];
         [[unroll]] for (uint k = 0; k < QUADS; k++) vectors[k] =
             elements_vectors[min(at + k * THREADS, end - 1)];
-        [[unroll]] for (uint k = 0; k < QUADS; k++) if (at + k * THREADS < end)
-            count_vector(vectors[k]);
+        [[unroll]] for (uint k = 0; k < QUADS; k++) {
+            if (at + k * THREADS < end) count_vector(vectors[k]);
+        }
     }
 }
 

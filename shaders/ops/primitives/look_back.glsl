@@ -7,14 +7,13 @@
 // the workgroup reads at once and reduces.
 //
 // No workgroup depends on another's progress (Smith, Levien and Owens, "Decoupled Fallback",
-// 2025). One that has polled a post PATIENCE times takes that tile's place, runs the very same
+// 2025). One that has polled a post `patience` times takes that tile's place, runs the very same
 // code up to the publishing, and starts again.
 //
 // The kernel defines State, NOTHING, combine() and load_tile(). Its to_post() and from_post() turn
 // a State into two words and a one-bit tag, as x, y and z, and back.
 
 layout(constant_id = 5) const uint WINDOW = 1; // at most THREADS
-layout(constant_id = 6) const uint PATIENCE = 1;
 // Tickets make sure that earlier tiles have started; most GPUs start workgroups in order anyway.
 // Backwards, every look-back fails, which is for tests.
 const uint BY_GROUP = 0, BY_TICKET = 1, BACKWARDS = 2;
@@ -51,10 +50,11 @@ void publish(uint tile, State state, bool stand_in) {
     const uvec3 fields = to_post(state);
     const uvec4 post =
         POSTED | fields.z << TAG_SHIFT | fields.xxyy >> uvec4(0, 16, 0, 16) & 0xffffu;
-    if (stand_in) [[unroll]]
-        for (uint k = 0; k < 4; k++) atomicCompSwap(lines[tile].post[k], 0, post[k]);
-    else
+    if (stand_in) {
+        [[unroll]] for (uint k = 0; k < 4; k++) atomicCompSwap(lines[tile].post[k], 0, post[k]);
+    } else {
         lines[tile].post = post;
+    }
 }
 
 bool is_complete(uvec4 post) { return (post.x & post.y & post.z & post.w & POSTED) != 0; }
@@ -66,10 +66,11 @@ State state_of(uvec4 post) {
 // The last try is atomic, so that it sees a stand-in's post whatever a device's caches do.
 uvec4 await_post(uint tile) {
     uvec4 post = lines[tile].post;
-    [[dont_unroll]] for (uint polls = 1; polls < PATIENCE && !is_complete(post); polls++) post =
-        lines[tile].post;
-    if (!is_complete(post)) [[unroll]]
-        for (uint k = 0; k < 4; k++) post[k] = atomicOr(lines[tile].post[k], 0);
+    for (uint polls = 1; polls < given.patience && !is_complete(post); polls++)
+        post = lines[tile].post;
+    if (!is_complete(post)) {
+        [[unroll]] for (uint k = 0; k < 4; k++) post[k] = atomicOr(lines[tile].post[k], 0);
+    }
     return post;
 }
 

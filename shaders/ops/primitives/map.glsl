@@ -14,7 +14,8 @@ void map_tile(uint start, bool whole) {
     wpl_element_word quads[QUADS][4];
     [[unroll]] for (uint k = 0; k < QUADS; k++) {
         const wpl_element values[4] = evaluate(start + striped(k), whole);
-        [[unroll]] for (uint j = 0; j < 4; j++) quads[k][j] = wpl_encode(values[j]);
+        quads[k] = wpl_element_word[](wpl_encode(values[0]), wpl_encode(values[1]),
+                                      wpl_encode(values[2]), wpl_encode(values[3]));
     }
     [[unroll]] for (uint k = 0; k < QUADS; k++) store_results(start + striped(k), whole, quads[k]);
 }

@@ -26,8 +26,9 @@ State recount(uint first, uint end) {
     State parts[IN_FLIGHT], sum = NOTHING;
     [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) parts[k] =
         quad_total(striped(end - 1 - min(first + k, end - 1)));
-    [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) if (first + k < end) sum =
-        combine(sum, parts[k]);
+    [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) {
+        if (first + k < end) sum = combine(sum, parts[k]);
+    }
     return sum;
 }
 

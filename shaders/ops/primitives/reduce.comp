@@ -46,7 +46,7 @@ void write_word(Word word) {
 #if WPL_ARG
 
 #define State Tagged
-#define NOTHING State(identity(), ~0u)
+#define NOTHING State(~Word(0), ~0u)
 #ifndef WPL_RESULT
 INPUT(1, 1, uint, partners)
 #endif
@@ -56,6 +56,25 @@ State combine(State a, State b) {
     return (tie ? tag_of(b) < tag_of(a) : below(operand_of(b), operand_of(a))) ? b : a;
 }
 
+// Within a quad of the input, the later element has the later index.
+State combine_near(State a, State b) {
+    return PARTNERED ? combine(a, b) : below(operand_of(b), operand_of(a)) ? b : a;
+}
+
+// As enter(), but with both zeros equal. Partial results are keys already.
+Word key_of(Word element) {
+    if (PARTNERED) return element;
+    if (KIND != FLOAT) return enter(element);
+#if WPL_WIDE
+    return enter(positive_zero(element));
+#else
+    // In half the operations: raising the negatives by one joins the zeros, and raising all keys
+    // until infinity is the last wraps the positive NaNs round to the negative ones.
+    const uint NANS = 0x7fffffu, value = OPERATOR == MAXIMUM ? element ^ SIGN : element;
+    return max(float_to_key(value) - sign_mask(value) + NANS, 2 * NANS);
+#endif
+}
+
 State[4] load_states(uint at, bool whole) {
     const Word quad[4] = load_elements(at, whole);
     const uint first = given.piece.first + at;
@@ -63,14 +82,12 @@ State[4] load_states(uint at, bool whole) {
 #ifndef WPL_RESULT
     if (PARTNERED) indices = load_partners(at, whole);
 #endif
-    State states[4];
-    [[unroll]] for (uint j = 0; j < 4; j++) states[j] =
-        State(enter(KIND == FLOAT ? positive_zero(quad[j]) : quad[j]), indices[j]);
-    return states;
+    return State[](State(key_of(quad[0]), indices[0]), State(key_of(quad[1]), indices[1]),
+                   State(key_of(quad[2]), indices[2]), State(key_of(quad[3]), indices[3]));
 }
 
 void write_result(State state) {
-    if (given.index_offset != 0) write_word(leave(operand_of(state)));
+    if (given.index_offset != 0) write_word(operand_of(state));
     results[given.piece.leads[OUTPUT_SLOT] + given.index_offset + result_index()] = tag_of(state);
 }
 
@@ -79,6 +96,7 @@ void write_result(State state) {
 #define State Word
 #define NOTHING identity()
 #define combine apply
+#define combine_near apply
 #if !defined(WPL_RESULT) && !defined(WPL_CUSTOM)
 #define HAS_FACTORS
 INPUT(1, 1, Word, partners)
@@ -116,9 +134,11 @@ State reduce_quads(uint first_quad, bool whole) {
     [[unroll]] for (uint k = 0; k < QUADS; k++) {
         const uint at = place_of(first_quad + k);
         State quad[4] = load_states(at, whole);
-        [[unroll]] for (uint j = 0; j < 4; j++) if (!whole && at + j >= piece_count) quad[j] =
-            NOTHING;
-        total = combine(total, combine(combine(quad[0], quad[1]), combine(quad[2], quad[3])));
+        [[unroll]] for (uint j = 0; j < 4; j++) {
+            if (!whole && at + j >= piece_count) quad[j] = NOTHING;
+        }
+        total = combine(
+            total, combine_near(combine_near(quad[0], quad[1]), combine_near(quad[2], quad[3])));
     }
     return total;
 }

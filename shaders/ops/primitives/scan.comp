@@ -17,7 +17,8 @@
 
 #define ARGUMENTS                                                                                  \
     bool exclusive;                                                                                \
-    bool in_place;
+    bool in_place;                                                                                 \
+    uint patience;
 #include "piece.glsl"
 #include "words.glsl"
 
@@ -71,7 +72,8 @@ void load_tile(uint start, bool whole) {
     head_bits = load_flag_tile(start, whole);
     [[unroll]] for (uint k = 0; k < QUADS; k++) {
         const Word quad[4] = load_elements(start + striped(k), whole);
-        [[unroll]] for (uint j = 0; j < 4; j++) operands[k][j] = enter(quad[j]);
+        // Not a loop, which NVIDIA's compiler turns into a copy through memory.
+        operands[k] = Word[](enter(quad[0]), enter(quad[1]), enter(quad[2]), enter(quad[3]));
     }
     [[unroll]] for (uint k = 0; k < QUADS; k++)
         set_quad_total(k, combine(combine(state_at(k, 0), state_at(k, 1)),

@@ -15,7 +15,7 @@
 // An output past one binding is written in windows, with a launch for each that a piece may reach.
 #define ARGUMENTS                                                                                  \
     uint window_start, window_size;                                                                \
-    uint count_lead;
+    uint count_lead, patience;
 #include "piece.glsl"
 #include "words.glsl"
 
@@ -73,8 +73,9 @@ void load_tile(uint start, bool whole) {
 #if !WPL_INDICES_ONLY
         if (!INDICES) values[k] = load_array0(at, whole);
 #endif
-        [[unroll]] for (uint j = 0; j < 4; j++) if (INDICES) values[k][j] =
-            Word(given.piece.first + at + j);
+        [[unroll]] for (uint j = 0; j < 4; j++) {
+            if (INDICES) values[k][j] = Word(given.piece.first + at + j);
+        }
     }
     if (!whole) {
         const uint left = piece_count - min(piece_count, start + striped(0)), row = 4 * THREADS;
@@ -113,9 +114,11 @@ shared Word staged[BATCH + 2 * OVERHANG];
 void stage_batch(uint first) {
     [[unroll]] for (uint k = 0; k < QUADS; k++) {
         uint place = before_quad(k) + OVERHANG - first;
-        if (place < BATCH + OVERHANG) [[unroll]]
-            for (uint j = 0; j < 4; j++)
+        if (place < BATCH + OVERHANG) {
+            [[unroll]] for (uint j = 0; j < 4; j++) {
                 if (is_kept(k, j)) staged[place++] = values[k][j];
+            }
+        }
     }
 }
 
