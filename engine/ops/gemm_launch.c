@@ -56,7 +56,10 @@ const wpl_matrix_shape *gemm_cooperative_shape(const wpl_device_info *info) {
         const bool suits = shape->input == WPL_F16 && shape->accumulator == WPL_F32 &&
                            is_fragment_side(shape->m) && is_fragment_side(shape->n) &&
                            is_fragment_side(shape->k);
-        if (suits && (!best || shape->m * shape->n * shape->k > best->m * best->n * best->k))
+        /* The smallest tile has a load for each lane. */
+        const bool fills = WPL_MIN(shape->m, shape->n) * shape->k >= 2 * info->subgroup_size;
+        if (suits && fills &&
+            (!best || shape->m * shape->n * shape->k > best->m * best->n * best->k))
             best = shape;
     }
     return best;

@@ -17,10 +17,10 @@
 layout(constant_id = 6) const uint SHAPE_M = 16;
 layout(constant_id = 7) const uint SHAPE_N = 16;
 layout(constant_id = 8) const uint SHAPE_K = 16;
-layout(constant_id = 10) const uint PANEL_M = 64; // of a subgroup
-layout(constant_id = 11) const uint PANEL_N = 64;
-layout(constant_id = 12) const uint TILE_M = 128;
-layout(constant_id = 13) const uint TILE_N = 256;
+layout(constant_id = 9) const uint PANEL_M = 64; // of a subgroup
+layout(constant_id = 10) const uint PANEL_N = 64;
+layout(constant_id = 11) const uint TILE_M = 128;
+layout(constant_id = 12) const uint TILE_N = 256;
 
 // A chunk is the 16 bytes that one load moves. Packed operands are made of whole chunks.
 const uint CHUNK = 8;
