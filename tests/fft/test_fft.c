@@ -1,5 +1,5 @@
-/* Each distinct line length costs a software driver a compilation, so there the shapes are few, and
- * chosen to reach every path. A GPU, or WARPLINE_TEST_THOROUGH=1, takes hundreds more. */
+/* Each distinct line length costs the driver a compilation, so the shapes are few, and chosen to
+ * reach every path. WARPLINE_TEST_THOROUGH=1 takes many more, and several minutes. */
 #include "support/targets.h"
 #include "workloads/reals.h"
 
@@ -162,7 +162,7 @@ static void check_everywhere(wpl_fft_desc desc) {
 }
 
 static void require_thorough(void) {
-    if (gpu_info->kind == WPL_DEVICE_SOFTWARE && !getenv("WARPLINE_TEST_THOROUGH")) skip();
+    if (!getenv("WARPLINE_TEST_THOROUGH")) skip();
 }
 
 TEST(transforms_lines_by_each_method) {

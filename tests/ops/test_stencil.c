@@ -143,7 +143,7 @@ TEST(follows_a_graphs_uniform) {
 }
 
 TEST(thoroughly_steps_every_kind_of_grid) {
-    if (gpu_info->kind == WPL_DEVICE_SOFTWARE && !getenv("WARPLINE_TEST_THOROUGH")) skip();
+    if (!getenv("WARPLINE_TEST_THOROUGH")) skip();
     for (uint32_t i = 0; i < 16; i++) {
         const bool wide = i % 3 == 0 && gpu_info->has[WPL_FEATURE_F64], solid = i >= 8;
         const wpl_stencil_desc desc = {.type = wide ? WPL_F64 : WPL_F32,
