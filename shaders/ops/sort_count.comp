@@ -16,7 +16,8 @@ layout(constant_id = 3) const uint ITEMS = 4;
 layout(constant_id = 4) const uint SCATTER_TILE = 2048;
 
 shared uint counts[PASSES * DIGITS];
-shared uvec2 varying_bits;
+// With the length of state.varying_bits, older glslang gives it a stride too, which is invalid.
+shared uint varying_bits[KEY_WORDS + 2];
 
 const Key NO_BITS = Key(0);
 
@@ -64,7 +65,7 @@ void main() {
     uint count = key_count(), id = gl_LocalInvocationIndex;
     if (count == 0) return;
     for (uint i = id; i < counts.length(); i += GROUP) counts[i] = 0;
-    if (id == 0) varying_bits = uvec2(0);
+    if (id < KEY_WORDS) varying_bits[id] = 0;
     uint look_back_words = (count + SCATTER_TILE - 1) / SCATTER_TILE * DIGITS;
     for (uint i = gl_GlobalInvocationID.x; i < look_back_words; i += gl_NumWorkGroups.x * GROUP)
         state.words[i] = 0;
