@@ -120,8 +120,9 @@ void count_vectors(uint first, uint end) {
     uint at = first + part_index() * QUADS * THREADS + gl_LocalInvocationIndex;
     for (; at < end; at += stride) {
         uvec4 vectors[QUADS];
-        [[unroll]] for (uint k = 0; k < QUADS; k++) vectors[k] =
-            elements_vectors[min(at + k * THREADS, end - 1)];
+        [[unroll]] for (uint k = 0; k < QUADS; k++) {
+            vectors[k] = elements_vectors[min(at + k * THREADS, end - 1)];
+        }
         [[unroll]] for (uint k = 0; k < QUADS; k++) {
             if (at + k * THREADS < end) count_vector(vectors[k]);
         }
@@ -131,8 +132,9 @@ void count_vectors(uint first, uint end) {
 void flush_counters() {
     for (uint counter = gl_LocalInvocationIndex; counter < COUNTERS; counter += THREADS) {
         uint amount = 0;
-        [[unroll]] for (uint k = 0; k < COPIES; k++) amount +=
-            counters[counter * COPIES + (counter + k) % COPIES];
+        [[unroll]] for (uint k = 0; k < COPIES; k++) {
+            amount += counters[counter * COPIES + (counter + k) % COPIES];
+        }
         uint bin = CACHED ? owner_of(counter) : first_bin() + counter;
         if (KIND == BYTES) bin -= top_half(given.lowest);
         if (amount != 0 && bin < given.bin_count) add_to_result(bin, amount);

@@ -35,7 +35,7 @@ struct Line {
 };
 
 // All zero at the start.
-layout(binding = 10) coherent volatile buffer Board {
+layout(binding = 10) volatile buffer Board {
     uint next_ticket, selected_count, header_padding[30];
     Line lines[];
 };

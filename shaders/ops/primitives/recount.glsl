@@ -24,8 +24,9 @@ uint claim_tile() { return gl_WorkGroupID.x; }
 // that the workgroups do not all ask for the same lines at once.
 State recount(uint first, uint end) {
     State parts[IN_FLIGHT], sum = NOTHING;
-    [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) parts[k] =
-        quad_total(striped(end - 1 - min(first + k, end - 1)));
+    [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) {
+        parts[k] = quad_total(striped(end - 1 - min(first + k, end - 1)));
+    }
     [[unroll]] for (uint k = 0; k < IN_FLIGHT; k++) {
         if (first + k < end) sum = combine(sum, parts[k]);
     }

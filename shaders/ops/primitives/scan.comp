@@ -32,6 +32,10 @@ Word neutral() { return COMMUTATIVE && OPERATOR == SUM && KIND == FLOAT ? SIGN :
 
 #if WPL_SEGMENTED
 #include "flags.glsl"
+bool[4] load_heads(uint at, bool whole) {
+    const uint bits = load_flag_quad(at, whole);
+    return bool[]((bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0, (bits & 8) != 0);
+}
 #define State Tagged
 State make_state(Word operand, bool head) { return State(operand, head); }
 bool has_head(State state) { return tag_of(state) != 0; }
@@ -43,7 +47,7 @@ State combine(State a, State b) {
 #define operand_of(state) (state)
 State make_state(Word operand, bool head) { return operand; }
 bool has_head(State state) { return false; }
-uint load_flag_tile(uint start, bool whole) { return 0; }
+bool[4] load_heads(uint at, bool whole) { return bool[](false, false, false, false); }
 #define combine apply
 #endif
 
@@ -69,11 +73,15 @@ State state_at(uint quad, uint j) {
 
 // What lies past the end needs no masking, since it precedes nothing that is stored.
 void load_tile(uint start, bool whole) {
-    head_bits = load_flag_tile(start, whole);
+    head_bits = 0;
     [[unroll]] for (uint k = 0; k < QUADS; k++) {
         const Word quad[4] = load_elements(start + striped(k), whole);
-        // Not a loop, which NVIDIA's compiler turns into a copy through memory.
-        operands[k] = Word[](enter(quad[0]), enter(quad[1]), enter(quad[2]), enter(quad[3]));
+        const bool heads[4] = load_heads(start + striped(k), whole);
+        // One loop for both: given the bare copy, NVIDIA's compiler sends it through memory.
+        [[unroll]] for (uint j = 0; j < 4; j++) {
+            operands[k][j] = enter(quad[j]);
+            head_bits |= uint(heads[j]) << (4 * k + j);
+        }
     }
     [[unroll]] for (uint k = 0; k < QUADS; k++)
         set_quad_total(k, combine(combine(state_at(k, 0), state_at(k, 1)),
