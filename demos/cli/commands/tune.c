@@ -105,6 +105,22 @@ static bool improve(tuner *t, const wpl_knob_info *knob) {
     return kept != before;
 }
 
+/* Tile sizes pay off together, so from a poor start one knob at a time gets stuck on the way. */
+static void try_the_middle(tuner *t) {
+    uint32_t before[MAX_KNOBS];
+    const size_t count = t->knob_count;
+    for (size_t i = 0; i < count; i++) {
+        const wpl_knob_info *knob = &t->knobs[i];
+        before[i] = wpl_tuned(t->device, knob->name, knob->shipped);
+        wpl_set_tuned(t->device, knob->name, knob->candidates[knob->candidate_count / 2]);
+    }
+    const double seconds = measure(t);
+    if (seconds < CLEARLY_FASTER * t->best && is_right(t))
+        t->best = seconds;
+    else
+        for (size_t i = 0; i < count; i++) wpl_set_tuned(t->device, t->knobs[i].name, before[i]);
+}
+
 /* Stops once every knob has been tried since the last change. */
 static void descend(tuner *t) {
     size_t unchanged = 0;
@@ -135,6 +151,7 @@ static json_t *tune_jobs(tuner *t, const char *name) {
         return NULL;
     }
     const double start = from_portable ? measure_afresh(t, true) : shipped;
+    try_the_middle(t);
     descend(t);
     const bool gains = t->best < CLEARLY_FASTER * shipped;
     if (gains) undo_needless_changes(t);
