@@ -21,6 +21,7 @@
 // Every invocation makes the call and gets the result. The order is gl_LocalInvocationIndex's.
 // Calls may follow each other with no barrier between them, and each is itself a barrier.
 // For a type that subgroupShuffle does not take, such as a struct, also define WPL_NO_SHUFFLE.
+// With WPL_PAIRWISE, reduce combines as a tree, so that a float sum rounds less.
 #ifndef WARPLINE_WORKGROUP_GLSL
 #define WARPLINE_WORKGROUP_GLSL
 
@@ -32,9 +33,8 @@ const uint wpl_run_count = (wpl_group_size + wpl_run_length - 1) / wpl_run_lengt
 const uint wpl_run_stride = wpl_run_length | 1; // odd, so that the lanes meet in no bank
 
 // The last run may be short.
-bool wpl_run_has(uint run, uint k) {
-    return wpl_group_size % wpl_run_length == 0 || run * wpl_run_length + k < wpl_group_size;
-}
+#define WPL_RUN_HAS(run, k)                                                                        \
+    (wpl_group_size % wpl_run_length == 0 || (run)*wpl_run_length + (k) < wpl_group_size)
 
 uint wpl_own_run() { return gl_LocalInvocationIndex / wpl_run_length; }
 uint wpl_own_cell() {
@@ -78,24 +78,13 @@ WPL_TYPE WPL_NAME(_combine)(WPL_TYPE a, WPL_TYPE b) {
     return combined;
 }
 
-// A run's total. It leaves in each cell what came before it in the run.
-WPL_TYPE WPL_NAME(_scan_run)(uint run) {
-    WPL_TYPE total = WPL_IDENTITY;
-    [[unroll]] for (uint k = 0; k < wpl_run_length; k++) {
-        if (wpl_run_has(run, k)) {
-            const WPL_TYPE value = WPL_NAME(_cells)[run * wpl_run_stride + k];
-            WPL_NAME(_cells)[run * wpl_run_stride + k] = total;
-            total = WPL_NAME(_combine)(total, value);
-        }
-    }
-    return total;
-}
-
-// The total alone goes by fours and sixteens, which keeps a float sum's rounding errors few.
+#ifdef WPL_PAIRWISE
+// A run's total by fours and sixteens, which keeps a float sum's rounding errors few. It is a
+// choice because NVIDIA's compiler made the sort and the scan 1.6 times slower when they had it.
 WPL_TYPE WPL_NAME(_reduce_run)(uint run) {
     WPL_TYPE total = WPL_IDENTITY, sixteen = WPL_IDENTITY, four = WPL_IDENTITY;
     [[unroll]] for (uint k = 0; k < wpl_run_length; k++) {
-        if (wpl_run_has(run, k))
+        if (WPL_RUN_HAS(run, k))
             four = WPL_NAME(_combine)(four, WPL_NAME(_cells)[run * wpl_run_stride + k]);
         const bool last = k + 1 == wpl_run_length;
         if (k % 4 == 3 || last) {
@@ -106,9 +95,22 @@ WPL_TYPE WPL_NAME(_reduce_run)(uint run) {
     }
     return total;
 }
+#endif
 
+// Returns a run's total. With `scan`, it leaves in each cell what came before it in the run.
 WPL_TYPE WPL_NAME(_rake)(uint run, bool scan) {
-    return scan ? WPL_NAME(_scan_run)(run) : WPL_NAME(_reduce_run)(run);
+#ifdef WPL_PAIRWISE
+    if (!scan) return WPL_NAME(_reduce_run)(run);
+#endif
+    WPL_TYPE total = WPL_IDENTITY;
+    [[unroll]] for (uint k = 0; k < wpl_run_length; k++) {
+        if (WPL_RUN_HAS(run, k)) {
+            const WPL_TYPE value = WPL_NAME(_cells)[run * wpl_run_stride + k];
+            if (scan) WPL_NAME(_cells)[run * wpl_run_stride + k] = total;
+            total = WPL_NAME(_combine)(total, value);
+        }
+    }
+    return total;
 }
 
 #if WPL_SUBGROUPS && !defined(WPL_NO_SHUFFLE)
@@ -207,3 +209,4 @@ WPL_TYPE WPL_NAME(_broadcast)(WPL_TYPE value, uint from_index) {
 #undef WPL_COMBINE
 #undef WPL_IDENTITY
 #undef WPL_NO_SHUFFLE
+#undef WPL_PAIRWISE

@@ -120,6 +120,7 @@ void write_result(State state) { write_word(leave(state)); }
 #define WPL_TYPE State
 #define WPL_COMBINE combine
 #define WPL_IDENTITY NOTHING
+#define WPL_PAIRWISE
 #include "warpline/workgroup.glsl"
 
 // Where order matters, an invocation takes one unbroken run of quads.
