@@ -12,7 +12,7 @@ static const double CLEARLY_FASTER = 0.985, NO_SLOWER = 1.005;
 
 /* Which workload judges the knobs whose names start so. */
 static const struct family {
-    const char *workload, *prefixes[2];
+    const char *workload, *prefixes[3];
 } families[] = {
     {"axpby", {"axpby_"}},
     {"sum", {"reduce_"}},
@@ -25,7 +25,7 @@ static const struct family {
     {"fft", {"fft_"}},
     {"lu", {"lu_"}},
     {"cg", {"cg_", "csr_"}},
-    {"heat", {"stencil_"}},
+    {"heat", {"stencil_group_", "stencil_patch_", "stencil_halo"}},
 };
 
 static int from_portable, reset, dry_run, as_json;
@@ -112,7 +112,7 @@ static void try_the_middle(tuner *t) {
     for (size_t i = 0; i < count; i++) {
         const wpl_knob_info *knob = &t->knobs[i];
         before[i] = wpl_tuned(t->device, knob->name, knob->shipped);
-        wpl_set_tuned(t->device, knob->name, knob->candidates[knob->candidate_count / 2]);
+        wpl_set_tuned(t->device, knob->name, knob->candidates[(knob->candidate_count - 1) / 2]);
     }
     const double seconds = measure(t);
     if (seconds < CLEARLY_FASTER * t->best && is_right(t))
