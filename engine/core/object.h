@@ -34,10 +34,10 @@ static inline void wpl_release(wpl_object *object) {
 }
 
 /* Makes a reference the user's, which closing the device then drops. Passes NULL through. */
-void *wpl_hand_out(void *object);
+void *wpl_hand_out(void *handle);
 
 /* Drops the user's reference: the body of each public destroy. Takes NULL. */
-void wpl_take_back(void *object);
+void wpl_take_back(void *handle);
 
 /* Fails unless the handle, known to the caller as `name`, is one of this device's. */
 static inline wpl_result wpl_check_handle(const void *handle, const wpl_device *device,

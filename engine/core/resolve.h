@@ -25,7 +25,7 @@ typedef WPL_ARRAY(wpl_name) wpl_name_list;
 
 /* Builds program->names, and gives each of `parameters` its name. */
 wpl_result wpl_index_names(wpl_program *program, wpl_parameter *parameters,
-                           const wpl_name_list *names);
+                           const wpl_name_list *list);
 
 /* wpl_resolve for a launch, which nearly always has the names that the last one had, in order. */
 wpl_result wpl_resolve_argument(const wpl_program *program, size_t position, const char *name,

@@ -66,7 +66,8 @@ wpl_result lu_check_beside(wpl_stream *stream, const char *name, const lu_matrix
     WPL_TRY(wpl_require(stream, words_name, words, count, sizeof(uint32_t)));
     stored_matrix stored = as_stored(matrix);
     stored.size[GEMM_K] = count / matrix->batches; /* the words, as a row for each batch */
-    const gemm_matrix other = {words, WPL_U32, GEMM_BATCH, GEMM_K, .row_stride = stored.size[GEMM_K]};
+    const gemm_matrix other = {words, WPL_U32, GEMM_BATCH, GEMM_K,
+                               .row_stride = stored.size[GEMM_K]};
     if (!gemm_overlap(stored.size, &stored.matrix, &other)) return WPL_OK;
     return wpl_stream_fail(stream, WPL_ERROR_ARGUMENT, "%s overlaps %s", name, words_name);
 }

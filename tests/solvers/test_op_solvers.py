@@ -67,7 +67,7 @@ class Systems(ProgramTest):
 
     def test_solve_refuses_a_matrix_past_the_limit(self):
         pathlib.Path("a.mtx").write_text("%%MatrixMarket matrix coordinate real general\n24000 24000 0\n")
-        np.save("b.npy", np.ones(24000))
+        np.save("b.npy", np.ones(24000, np.float32))
         self.warpline("op", "solve", "a.mtx", "b.npy", "-o", "x.npy", status=1, says="too large to factor")
 
     def test_without_f64_only_doubles_are_refused(self):

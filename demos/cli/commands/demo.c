@@ -77,7 +77,7 @@ static int check_cluster_options(const player_options *options) {
 }
 
 static int play_without_window(player_options *options) {
-    char name[64];
+    static char name[64];
     if (!screenshot && !output) {
         snprintf(name, sizeof name, "%s.png", options->scene->name);
         options->screenshot = name;

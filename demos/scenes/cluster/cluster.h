@@ -9,7 +9,7 @@
 const char *cluster_device_name(void);
 
 /* player_open, with one size on all ranks, and from the checkpoint if the options resume. */
-wpl_result cluster_open(player *play, const player_options *options, wpl_device *device,
+wpl_result cluster_open(player *play, const player_options *given, wpl_device *device,
                         checkpoint *last);
 
 /* Takes one step, and saves if that is due. If `shown`, the first rank draws too. */
