@@ -31,10 +31,18 @@ void wpl_stream_clear_error(wpl_stream *stream) {
     wpl_note_error_handled();
 }
 
+/* An operation's kernel may have the operation's name, which a message should give once. */
+static void name_the_operation(wpl_result result, const char *label) {
+    const char *message = wpl_last_error();
+    const size_t length = strlen(label);
+    if (strncmp(message, label, length) != 0 || message[length] != ':')
+        wpl_fail(result, "%s: %s", label, message);
+}
+
 wpl_result wpl_keep(wpl_stream *stream, wpl_result result) {
     if (result == WPL_OK || !stream) return result;
     if (stream->error == WPL_OK && stream->depth > 0)
-        wpl_fail(result, "%s: %s", stream->operations[0].label, wpl_last_error());
+        name_the_operation(result, stream->operations[0].label);
     wpl_stream_note_error(stream);
     return wpl_stream_error(stream);
 }

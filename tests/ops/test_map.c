@@ -98,6 +98,7 @@ TEST(refuses_misuse) {
         WPL_ERROR_##code, text)
     REFUSED(ARGUMENT, "has no `glsl`", .glsl = NULL);
     REFUSED(COMPILE, "expression:1", .glsl = "x + z", .arrays = {{"x", x, WPL_F32}});
+    assert_null(strstr(wpl_last_error(), "map: map:"));
     REFUSED(COMPILE, "functions:2", .glsl = "f()", .functions = "\nfloat f() { return z; }");
     REFUSED(ARGUMENT, "'2x' cannot name", .glsl = "1", .arrays = {{"2x", x, WPL_F32}});
     REFUSED(ARGUMENT, "'' cannot name", .glsl = "1", .arrays = {{NULL, x, WPL_F32}});
