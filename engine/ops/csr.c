@@ -1,5 +1,6 @@
 /* Checks a sparse matrix, lays out its work buffer and cuts it into tiles: see csr_matrix.glsl. */
 #include "csr.h"
+#include "tuning.h"
 
 #include "csr_cut.comp.h"
 
@@ -8,7 +9,6 @@ enum {
     CUT_SIZE = 16,
     BAD_OFFSETS = 1,
     ALIGNMENT = 256,
-    ASSUMED_UNITS = 32,
     MOST_TURNS = 128 /* of one workgroup: some drivers bound an invocation's loops */
 };
 
@@ -28,7 +28,7 @@ static wpl_result check(wpl_stream *stream, const wpl_csr *a) {
 
 uint32_t csr_group_count(wpl_stream *stream, uint64_t shares, uint32_t unit_groups) {
     const wpl_device_info *info = blas_device_info(stream);
-    const uint64_t units = info->compute_units ? info->compute_units : ASSUMED_UNITS;
+    const uint64_t units = wpl_compute_units(info);
     const uint64_t groups = WPL_MAX(units * WPL_MAX(unit_groups, 1), shares / MOST_TURNS);
     return (uint32_t)WPL_MIN(WPL_MIN(groups, shares), info->limits.group_count[0]);
 }

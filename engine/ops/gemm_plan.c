@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { ASSUMED_UNITS = 32, SOFTWARE_UNITS = 4, MOST_PARTS = 1024 };
+enum { SOFTWARE_UNITS = 4, MOST_PARTS = 1024 };
 enum { VECTOR_IN_FLIGHT = 4, THREADS_TO_FILL_A_UNIT = 2048 };
 
 /* Times count the multiply-adds that a multiprocessor does meanwhile at its f32 peak. */
@@ -46,7 +46,7 @@ typedef struct family {
 
 static uint64_t unit_count(const wpl_device_info *info) {
     if (info->kind == WPL_DEVICE_SOFTWARE) return SOFTWARE_UNITS;
-    return info->compute_units ? info->compute_units : ASSUMED_UNITS;
+    return wpl_compute_units(info);
 }
 
 static uint32_t power_of_two_from(uint64_t least, uint32_t most) {

@@ -1,4 +1,5 @@
 /* Histogram, counted in shared memory. See histogram.comp. */
+#include "blas_real.h"
 #include "recipe.h"
 #include "tuning.h"
 
@@ -11,7 +12,6 @@
 enum { WORD = 4, VECTOR = 16, LARGEST_LEAD = 256, BYTE_VALUES = 256, BANKS = 32 };
 enum { FLOATS, INTEGERS, BYTES };    /* the kernel's KIND */
 enum { MOST_TILES_PER_GROUP = 256 }; /* keeps a workgroup short, for watchdogs */
-enum { USUAL_COMPUTE_UNITS = 32 };   /* where the driver does not tell */
 
 /* Has no padding, since it is the key of a table. */
 typedef struct range {
@@ -155,16 +155,12 @@ static wpl_kernel *kernel_for(wpl_stream *stream, wpl_type type, counting plan, 
 /* Each workgroup ends by adding all its counters to the result, so there are few of them: whole
  * waves of as many as run at once. */
 static uint64_t group_count(wpl_device *device, uint64_t tiles, uint32_t slices) {
-    const uint32_t units = wpl_device_get_info(device)->compute_units;
+    const uint32_t units = wpl_compute_units(wpl_device_get_info(device));
     const uint32_t per_unit = wpl_knob_value(device, KNOB_histogram_groups_per_unit);
-    const uint64_t wave = (uint64_t)(units ? units : USUAL_COMPUTE_UNITS) * WPL_MAX(per_unit, 1);
+    const uint64_t wave = (uint64_t)units * WPL_MAX(per_unit, 1);
     const uint64_t parts =
         wpl_align_up(wpl_divide_up(tiles, MOST_TILES_PER_GROUP), WPL_MAX(wave / slices, 1));
     return WPL_MIN(tiles, parts) * slices;
-}
-
-static wpl_arg real_argument(const char *name, wpl_type type, double value) {
-    return type == WPL_F64 ? wpl_f64(name, value) : wpl_f32(name, (float)value);
 }
 
 static wpl_result histogram(wpl_stream *stream, const wpl_histogram_desc *desc) {
@@ -198,9 +194,9 @@ static wpl_result histogram(wpl_stream *stream, const wpl_histogram_desc *desc) 
         wpl_walk_argument(&walk, wpl_u32("given.bin_count", bins.bin_count));
         wpl_walk_argument(&walk, wpl_bytes("given.lowest", lowest, word_size));
         wpl_walk_argument(&walk, wpl_bytes("given.highest", highest, word_size));
-        wpl_walk_argument(&walk, real_argument("given.scale", desc->type, bins.scale));
-        wpl_walk_argument(&walk, real_argument("given.offset", desc->type, bins.offset));
-        wpl_walk_argument(&walk, real_argument("given.slack", desc->type, bins.slack));
+        wpl_walk_argument(&walk, blas_real_arg("given.scale", desc->type, bins.scale));
+        wpl_walk_argument(&walk, blas_real_arg("given.offset", desc->type, bins.offset));
+        wpl_walk_argument(&walk, blas_real_arg("given.slack", desc->type, bins.slack));
         wpl_walk_launch(&walk, kernel, group_count(device, wpl_walk_tiles(&walk), plan.slices));
     }
     return WPL_OK;

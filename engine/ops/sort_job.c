@@ -4,16 +4,10 @@
 
 #include <inttypes.h>
 
-enum { GUESSED_COMPUTE_UNITS = 32 };
-
 uint32_t wpl_sort_log2_up(uint64_t value) {
     uint32_t bits = 0;
     while (((uint64_t)1 << bits) < value) bits++;
     return bits;
-}
-
-uint32_t wpl_sort_compute_units(const sort_job *job) {
-    return job->info->compute_units ? job->info->compute_units : GUESSED_COMPUTE_UNITS;
 }
 
 /* Vulkan promises only four storage buffers, so the spare values share the state's. */

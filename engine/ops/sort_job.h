@@ -51,9 +51,6 @@ typedef struct sort_kernel {
 
 wpl_result wpl_sort_launch(const sort_job *job, const sort_kernel *kernel, uint64_t groups);
 
-/* The device's multiprocessors, or a guess. */
-uint32_t wpl_sort_compute_units(const sort_job *job);
-
 uint32_t wpl_sort_log2_up(uint64_t value);
 
 wpl_result wpl_sort_short(sort_job *job);

@@ -69,7 +69,7 @@ static wpl_result merge_runs(sort_job *job, uint32_t rounds) {
                                 wpl_knob_value(job->device, KNOB_sort_merge_group),
                                 .constants = {wpl_u32("WAYS", 1U << job->push.way_bits)}};
     const uint64_t most = wpl_divide_up(job->desc->count, kernel.group);
-    const uint64_t enough = WPL_MAX((uint64_t)wpl_sort_compute_units(job) * MERGE_GROUPS_PER_UNIT,
+    const uint64_t enough = WPL_MAX((uint64_t)wpl_compute_units(job->info) * MERGE_GROUPS_PER_UNIT,
                                     wpl_divide_up(most, MAX_KEYS_MERGED_EACH));
     for (job->push.step = 0; job->push.step < rounds; job->push.step++)
         WPL_TRY(wpl_sort_launch(job, &kernel, WPL_MIN(most, enough)));

@@ -20,7 +20,7 @@ static bool has_ballots(const wpl_device_info *info, uint32_t lanes) {
 static uint32_t keys_each(const sort_job *job, uint32_t group) {
     const uint32_t items = wpl_knob_value(job->device, KNOB_sort_items);
     const bool fills_device =
-        job->desc->count * job->key_words / items / group >= 2 * wpl_sort_compute_units(job);
+        job->desc->count * job->key_words / items / group >= 2 * wpl_compute_units(job->info);
     return (fills_device ? items : wpl_knob_value(job->device, KNOB_sort_few_items)) /
            job->key_words;
 }
@@ -33,7 +33,7 @@ static wpl_result count_digits(const sort_job *job, uint32_t scatter_tile) {
                                .constants = {wpl_u32("ITEMS", items),
 
                                              wpl_u32("SCATTER_TILE", scatter_tile)}};
-    const uint64_t resident = (uint64_t)wpl_sort_compute_units(job) *
+    const uint64_t resident = (uint64_t)wpl_compute_units(job->info) *
                               wpl_knob_value(job->device, KNOB_sort_count_groups_per_unit);
     const uint64_t invocations = wpl_divide_up(job->desc->count, group);
     const uint64_t fewest = wpl_divide_up(invocations, MAX_KEYS_COUNTED_EACH);

@@ -17,4 +17,10 @@ typedef enum wpl_knob {
 
 uint32_t wpl_knob_value(wpl_device *device, wpl_knob knob);
 
+/* The device's multiprocessors, or a guess where the driver does not tell. */
+static inline uint32_t wpl_compute_units(const wpl_device_info *info) {
+    enum { GUESSED_UNITS = 32 };
+    return info->compute_units ? info->compute_units : GUESSED_UNITS;
+}
+
 #endif
