@@ -2,6 +2,8 @@
 #ifndef IO_SPARSE_H
 #define IO_SPARSE_H
 
+#include "reals.h"
+
 #include <warpline/ops/solvers.h>
 
 typedef struct sparse {
@@ -41,17 +43,5 @@ double sparse_residual(const sparse *matrix, const void *b, const void *x, wpl_t
 /* A buffer that could not be made is NULL, which the operation that takes it reports. */
 wpl_csr sparse_upload(wpl_device *device, const sparse *matrix, wpl_type type);
 void sparse_destroy_upload(wpl_csr *uploaded);
-
-/* Access to an array of f32 or f64. */
-static inline double real_at(const void *values, wpl_type type, size_t index) {
-    return type == WPL_F64 ? ((const double *)values)[index] : ((const float *)values)[index];
-}
-
-static inline void set_real(void *values, wpl_type type, size_t index, double value) {
-    if (type == WPL_F64)
-        ((double *)values)[index] = value;
-    else
-        ((float *)values)[index] = (float)value;
-}
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef TESTS_BLAS_VALUES_H
 #define TESTS_BLAS_VALUES_H
 
+#include "io/reals.h"
 #include "support/targets.h"
-#include "workloads/reals.h"
 
 #include <warpline/ops.h>
 

@@ -1,7 +1,7 @@
 /* Each distinct line length costs the driver a compilation, so the shapes are few, and chosen to
  * reach every path. WARPLINE_TEST_THOROUGH=1 takes many more, and several minutes. */
+#include "io/reals.h"
 #include "support/targets.h"
-#include "workloads/reals.h"
 
 #include <fftw3.h>
 #include <warpline/ops.h>

@@ -1,5 +1,5 @@
+#include "io/reals.h"
 #include "support/targets.h"
-#include "workloads/reals.h"
 
 #include <warpline/ops.h>
 

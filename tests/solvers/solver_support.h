@@ -20,7 +20,7 @@ static inline double epsilon_of(wpl_type type) {
 
 static inline void *random_reals(wpl_type type, size_t count, uint64_t seed) {
     void *values = host_array(count * wpl_type_size(type));
-    for (size_t i = 0; i < count; i++) set_real(values, type, i, random_signed(seed, i));
+    for (size_t i = 0; i < count; i++) real_set(values, type, i, random_signed(seed, i));
     return values;
 }
 
@@ -52,7 +52,7 @@ static inline sparse patterned(sparse_pattern pattern, uint32_t side) {
 
 static inline wpl_csr on_device(const sparse *matrix, wpl_type type) {
     void *values = host_array((size_t)matrix->entries * wpl_type_size(type));
-    for (uint32_t i = 0; i < matrix->entries; i++) set_real(values, type, i, matrix->values[i]);
+    for (uint32_t i = 0; i < matrix->entries; i++) real_set(values, type, i, matrix->values[i]);
     return (wpl_csr){.rows = matrix->rows,
                      .columns = matrix->columns,
                      .entries = matrix->entries,

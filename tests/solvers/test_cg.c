@@ -2,7 +2,7 @@
 
 static wpl_cg_desc system_of(const sparse *matrix, wpl_type type, double scale) {
     void *b = random_reals(type, matrix->rows, 4);
-    for (uint32_t i = 0; i < matrix->rows; i++) set_real(b, type, i, scale * real_at(b, type, i));
+    for (uint32_t i = 0; i < matrix->rows; i++) real_set(b, type, i, scale * real_at(b, type, i));
     wpl_buffer *x = unaligned_array(NULL, type, matrix->rows);
     assert_ok(wpl_fill(stream, x, 0, WPL_WHOLE, UINT32_MAX));
     return (wpl_cg_desc){.a = on_device(matrix, type),

@@ -51,7 +51,7 @@ static void assert_padding_kept(const shape *s, const stored *m, void *result) {
         for (uint32_t i = 0; i < m->rows; i++)
             for (uint32_t j = 0; j < m->columns; j++) {
                 const size_t at = place(m, batch, i, j);
-                set_real(result, s->type, at, real_at(m->values, s->type, at));
+                real_set(result, s->type, at, real_at(m->values, s->type, at));
             }
     assert_memory_equal(result, m->values, m->count * wpl_type_size(s->type));
 }

@@ -1,7 +1,7 @@
 /* Matrix products of many shapes, each checked in full by Freivalds' test: C w = A (B w). */
 #include "cli/bench.h"
+#include "io/reals.h"
 #include "workloads/random.h"
-#include "workloads/reals.h"
 
 #include <warpline/ops.h>
 

@@ -1,9 +1,9 @@
 /* All-pairs gravity, from few bodies to many. A spread of targets is checked in double precision.
  */
 #include "cli/bench.h"
+#include "io/reals.h"
 #include "workloads/kernels/nbody_forces.h"
 #include "workloads/random.h"
-#include "workloads/reals.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #ifndef CLI_BENCH_RANDOM_REALS_H
 #define CLI_BENCH_RANDOM_REALS_H
 
+#include "io/reals.h"
 #include "workloads/random.h"
-#include "workloads/reals.h"
 
 #include <stdlib.h>
 

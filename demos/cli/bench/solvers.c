@@ -30,7 +30,7 @@ static wpl_buffer *random_buffer(bench *run, wpl_type type, uint64_t count, uint
     if (!values) return NULL;
 #pragma omp parallel for
     for (int64_t i = 0; i < (int64_t)count; i++)
-        set_real(values, type, (size_t)i, random_signed(seed, (uint64_t)i));
+        real_set(values, type, (size_t)i, random_signed(seed, (uint64_t)i));
     wpl_buffer *buffer = wpl_buffer_create(
         run->device, &(wpl_buffer_desc){.size = count * wpl_type_size(type), .data = values});
     free(values);

@@ -43,7 +43,7 @@ static bool set_up(bench *run, const sparse_case *chosen, problem *p) {
     p->found = malloc(p->bytes + 1);
     if (!p->given || !p->found) return false;
     for (uint32_t i = 0; i < p->matrix.rows; i++)
-        set_real(p->given, chosen->type, i, random_signed(4, i));
+        real_set(p->given, chosen->type, i, random_signed(4, i));
     p->desc = (wpl_cg_desc){
         .a = sparse_upload(run->device, &p->matrix, chosen->type),
         .b = wpl_buffer_create(run->device, &(wpl_buffer_desc){.size = p->bytes, .data = p->given}),

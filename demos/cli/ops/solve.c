@@ -90,8 +90,8 @@ static void make_probes(systems *s, const array *a) {
         double greatest = 0;
         for (size_t j = 0; j < s->n; j++)
             greatest = fmax(greatest, fabs(real_at(a->data, s->type, row * s->n + j)));
-        set_real(s->probes.data, s->type, row, greatest * random_signed(1, row));
-        set_real(s->sides.data, s->type, probe_place(s, row),
+        real_set(s->probes.data, s->type, row, greatest * random_signed(1, row));
+        real_set(s->sides.data, s->type, probe_place(s, row),
                  real_at(s->probes.data, s->type, row));
     }
 }
@@ -104,7 +104,7 @@ static void replace_probes_by_residuals(systems *s, const array *a) {
         for (size_t j = 0; j < s->n; j++)
             residual -= (long double)real_at(a->data, s->type, row * s->n + j) *
                         real_at(s->sides.data, s->type, probe_place(s, top + j));
-        set_real(s->probes.data, s->type, row, (double)residual);
+        real_set(s->probes.data, s->type, row, (double)residual);
     }
 }
 

@@ -1,6 +1,6 @@
 /* Host arrays of f16, f32 or f64, read and written as doubles. */
-#ifndef WORKLOADS_REALS_H
-#define WORKLOADS_REALS_H
+#ifndef IO_REALS_H
+#define IO_REALS_H
 
 #include <warpline/warpline.h>
 
@@ -23,18 +23,18 @@ static inline uint16_t half_from_double(double value) {
                       (((exponent + 14) << 10) + (int)rint(ldexp(fabs(value), 10 - exponent))));
 }
 
-static inline double real_at(const void *array, wpl_type type, uint64_t index) {
-    if (type == WPL_F16) return half_to_double(((const uint16_t *)array)[index]);
-    return type == WPL_F64 ? ((const double *)array)[index] : ((const float *)array)[index];
+static inline double real_at(const void *values, wpl_type type, uint64_t index) {
+    if (type == WPL_F16) return half_to_double(((const uint16_t *)values)[index]);
+    return type == WPL_F64 ? ((const double *)values)[index] : ((const float *)values)[index];
 }
 
-static inline void real_set(void *array, wpl_type type, uint64_t index, double value) {
+static inline void real_set(void *values, wpl_type type, uint64_t index, double value) {
     if (type == WPL_F16)
-        ((uint16_t *)array)[index] = half_from_double(value);
+        ((uint16_t *)values)[index] = half_from_double(value);
     else if (type == WPL_F64)
-        ((double *)array)[index] = value;
+        ((double *)values)[index] = value;
     else
-        ((float *)array)[index] = (float)value;
+        ((float *)values)[index] = (float)value;
 }
 
 /* The distance from 1 to the next value. */
