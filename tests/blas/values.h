@@ -15,8 +15,6 @@ typedef struct values {
     wpl_buffer *buffer;
 } values;
 
-static inline bool on_hardware(void) { return gpu_info->kind != WPL_DEVICE_SOFTWARE; }
-
 static inline void need_feature(wpl_feature feature) {
     if (!gpu_info->has[feature]) skip();
 }

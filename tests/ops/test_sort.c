@@ -138,8 +138,6 @@ static void check(trial t) {
     verify(&t);
 }
 
-static bool on_hardware(void) { return gpu_info->kind != WPL_DEVICE_SOFTWARE; }
-
 /* Counts for one run, for merging and for radix passes. */
 static uint64_t count_for(size_t method) {
     const uint64_t counts[][3] = {{77, 4001, 9001}, {77, 50001, 100003}};

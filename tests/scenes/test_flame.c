@@ -6,8 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool on_hardware(void) { return gpu_info->kind != WPL_DEVICE_SOFTWARE; }
-
 static flame_grid open_grid(uint32_t size, bool uniform) {
     flame_grid grid;
     flame_grid_open(&grid, &(scene_setup){.device = gpu, .stream = stream, .size = size}, uniform);

@@ -8,8 +8,6 @@
 #include <float.h>
 #include <math.h>
 
-static inline bool on_hardware(void) { return gpu_info->kind != WPL_DEVICE_SOFTWARE; }
-
 static inline void need_f64(void) {
     if (!gpu_info->has[WPL_FEATURE_F64]) skip();
 }

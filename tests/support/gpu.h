@@ -16,6 +16,8 @@ extern wpl_device *gpu;
 extern wpl_stream *stream;
 extern const wpl_device_info *gpu_info;
 
+static inline bool on_hardware(void) { return gpu_info->kind != WPL_DEVICE_SOFTWARE; }
+
 /* A test body: `TEST(sums_nothing) { ... }`, listed as `GPU_TEST(sums_nothing)`. */
 #define TEST(name)                                                                                 \
     static void name##_body(void);                                                                 \
