@@ -8,7 +8,9 @@
 #   // variant: NAME FLAG...   one kernel for each such line, blur_NAME_kernel, with these glslang
 #                              flags (-DRADIUS=3, --target-env spirv1.4)
 #   // subgroups: optional     compiled with WPL_SUBGROUPS=1 and with 0; the device picks
-#   // needs: EXTENSION        where glslang lacks this GLSL extension, the kernel's `spirv` is NULL
+#   // needs: EXTENSION NAME...
+#                              where glslang lacks this GLSL extension, `spirv` is NULL in these
+#                              variants, or with no names in all
 
 cmake_policy(VERSION 3.21)
 
@@ -23,19 +25,26 @@ macro(_warpline_compile_kernel array)
     string(APPEND text "static const uint32_t ${array}[] = {\n#include \"${array}.h\"\n};\n")
 endmacro()
 
-# Sets `result` to whether glslang knows the extension that `source` needs, if it needs one.
-function(_warpline_can_compile result source folder)
+# Sets `result` to the variants of `source` that glslang cannot compile, as a regular expression.
+function(_warpline_left_out result source stem folder)
+    set(${result} "^$" PARENT_SCOPE)
     file(STRINGS ${source} need REGEX "^// needs: ")
-    set(status 0)
-    if(need)
-        string(REPLACE "// needs: " "" extension ${need})
-        file(WRITE ${folder}/probe.comp
-            "#version 450\n#extension ${extension} : require\nvoid main() {}\n")
-        execute_process(COMMAND ${WARPLINE_GLSLANG} -V --target-env vulkan1.1 -o probe.spv probe.comp
-            WORKING_DIRECTORY ${folder} RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(NOT need MATCHES "^// needs: +([^ ]+) *(.*)")
+        return()
     endif()
-    string(COMPARE EQUAL "${status}" 0 known)
-    set(${result} ${known} PARENT_SCOPE)
+    set(extension ${CMAKE_MATCH_1})
+    string(REPLACE " " "|" names "${CMAKE_MATCH_2}")
+    file(WRITE ${folder}/probe.comp
+        "#version 450\n#extension ${extension} : require\nvoid main() {}\n")
+    execute_process(COMMAND ${WARPLINE_GLSLANG} -V --target-env vulkan1.1 -o probe.spv probe.comp
+        WORKING_DIRECTORY ${folder} RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(status EQUAL 0)
+        return()
+    elseif(names)
+        set(${result} "^${stem}_(${names})$" PARENT_SCOPE)
+    else()
+        set(${result} "." PARENT_SCOPE)
+    endif()
 endfunction()
 
 function(warpline_embed_kernels target)
@@ -55,14 +64,14 @@ function(warpline_embed_kernels target)
             set(variants ${stem})
         endif()
 
-        _warpline_can_compile(can_compile ${source} ${folder})
+        _warpline_left_out(left_out ${source} ${stem} ${folder})
 
         set(text "#include <warpline/warpline.h>\n")
         foreach(variant IN LISTS variants)
             separate_arguments(flags UNIX_COMMAND "${variant}")
             list(POP_FRONT flags label)
             string(MAKE_C_IDENTIFIER ${label} name)
-            if(NOT can_compile)
+            if(label MATCHES "${left_out}")
                 string(APPEND text "static const wpl_embedded_kernel ${name}_kernel = "
                     "{\"${label}\", NULL, 0, NULL, 0};\n")
                 continue()

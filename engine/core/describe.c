@@ -157,36 +157,6 @@ static void describe_memory(const wpl_offer *offer, wpl_device_info *info) {
         info->limits.buffer_size = WPL_MIN(info->limits.buffer_size, buffer.maxBufferSize);
 }
 
-#ifdef VK_KHR_cooperative_matrix
-static wpl_type component_type(VkComponentTypeKHR type) {
-    static const wpl_type types[] = {WPL_F16, WPL_F32, WPL_F64, WPL_I8,  WPL_I16, WPL_I32,
-                                     WPL_I64, WPL_U8,  WPL_U16, WPL_U32, WPL_U64};
-    return (size_t)type < WPL_COUNT(types) ? types[type] : WPL_STRUCT;
-}
-
-static void describe_matrices(const wpl_offer *offer, wpl_device_info *info) {
-    VkCooperativeMatrixPropertiesKHR shapes[4 * WPL_MAX_MATRIX_SHAPES];
-    uint32_t count = WPL_COUNT(shapes);
-    for (uint32_t i = 0; i < count; i++)
-        shapes[i] = (VkCooperativeMatrixPropertiesKHR){
-            .sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR};
-    const PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR get_shapes =
-        (PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR)offer->instance->get_proc_addr(
-            offer->instance->handle, "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR");
-    if (!get_shapes || get_shapes(offer->physical, &count, shapes) < 0) return;
-
-    for (const VkCooperativeMatrixPropertiesKHR *from = shapes; from < shapes + count; from++) {
-        const wpl_matrix_shape shape = {from->MSize, from->NSize, from->KSize,
-                                        component_type(from->AType), component_type(from->CType)};
-        if (from->scope == VK_SCOPE_SUBGROUP_KHR && !from->saturatingAccumulation &&
-            from->AType == from->BType && from->CType == from->ResultType &&
-            shape.input != WPL_STRUCT && shape.accumulator != WPL_STRUCT &&
-            info->matrix_shape_count < WPL_MAX_MATRIX_SHAPES)
-            info->matrix_shapes[info->matrix_shape_count++] = shape;
-    }
-}
-#endif
-
 /* Timestamps stay: without them nothing could be measured under the profile. */
 static void hold_to_minimum(wpl_device_info *info) {
     const bool robust = info->has[WPL_FEATURE_ROBUST_ACCESS];
@@ -226,8 +196,6 @@ void wpl_describe(const wpl_offer *offer, bool minimum_profile, wpl_device_info 
     describe_identity(offer, info);
     describe_subgroups(offer, info);
     describe_memory(offer, info);
-#ifdef VK_KHR_cooperative_matrix
-    if (info->has[WPL_FEATURE_COOPERATIVE_MATRIX]) describe_matrices(offer, info);
-#endif
+    wpl_describe_matrices(offer, info);
     if (minimum_profile) hold_to_minimum(info);
 }

@@ -84,6 +84,7 @@ static const row rows[] = {
 #ifdef VK_KHR_cooperative_matrix
     EXTENDED(COOPERATIVE_MATRIX, KHR, "cooperative_matrix", COOPERATIVE_MATRIX, CooperativeMatrix, cooperativeMatrix),
 #endif
+    EXTENDED(COOPERATIVE_MATRIX_NV, NV, "cooperative_matrix", COOPERATIVE_MATRIX, CooperativeMatrix, cooperativeMatrix),
     PLAIN(PUSH_DESCRIPTORS, "VK_KHR_push_descriptor"),
     PLAIN(CALIBRATED_TIMESTAMPS, "VK_EXT_calibrated_timestamps"),
     PLAIN(EXTERNAL_MEMORY, "VK_KHR_external_memory_" EXTERNAL_HANDLE),
@@ -96,9 +97,9 @@ static const char *const names[WPL_FEATURE_COUNT] = {
     "memory_model", "buffer_address", "variable_pointers", "descriptor_indexing",
     "image_extended_formats", "image_read_any_format", "image_write_any_format",
     "subgroup_size_control", "subgroup_extended_types", "shared_aliasing", "local_size_id", "clock",
-    "cooperative_matrix", "robust_access", "robust_ranges", "robust_images", "pipeline_robustness",
-    "pipeline_statistics", "push_descriptors", "timeline_semaphores", "calibrated_timestamps",
-    "external_memory", "external_semaphores", "host_query_reset",
+    "cooperative_matrix", "cooperative_matrix_nv", "robust_access", "robust_ranges", "robust_images",
+    "pipeline_robustness", "pipeline_statistics", "push_descriptors", "timeline_semaphores",
+    "calibrated_timestamps", "external_memory", "external_semaphores", "host_query_reset",
 };
 /* clang-format on */
 

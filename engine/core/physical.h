@@ -21,6 +21,9 @@ wpl_family wpl_compute_family(const wpl_instance *instance, VkPhysicalDevice phy
 /* Fills all of `info` but its index. */
 void wpl_describe(const wpl_offer *offer, bool minimum_profile, wpl_device_info *info);
 
+/* Lists the matrix shapes of the newest extension that `info` has. */
+void wpl_describe_matrices(const wpl_offer *offer, wpl_device_info *info);
+
 /* Applies the defaults and the environment. `desc` may be NULL. */
 wpl_result wpl_complete_desc(const wpl_device_desc *desc, wpl_device_desc *complete);
 

@@ -39,6 +39,7 @@ static const struct {
     NEEDS(WorkgroupMemoryExplicitLayout8BitAccessKHR, SHARED_ALIASING),
     NEEDS(WorkgroupMemoryExplicitLayout16BitAccessKHR, SHARED_ALIASING),
     NEEDS(ShaderClockKHR, CLOCK),
+    NEEDS(CooperativeMatrixNV, COOPERATIVE_MATRIX_NV),
     {CAPABILITY_COOPERATIVE_MATRIX, WPL_FEATURE_COOPERATIVE_MATRIX},
 };
 #undef NEEDS

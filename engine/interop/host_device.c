@@ -33,14 +33,14 @@ static wpl_result describe_host_gpu(const wpl_instance *instance, VkPhysicalDevi
                     info->vulkan_major, info->vulkan_minor);
 }
 
-static void keep_to_enabled(const VkDeviceCreateInfo *created, wpl_device_info *info) {
+static void keep_to_enabled(const wpl_offer *offer, const VkDeviceCreateInfo *created, wpl_device_info *info) {
     bool enabled[WPL_FEATURE_COUNT];
     wpl_features_enabled(created, enabled);
     for (size_t i = 0; i < WPL_FEATURE_COUNT; i++) info->has[i] = info->has[i] && enabled[i];
     if (!created || !wpl_lists(created->ppEnabledExtensionNames, created->enabledExtensionCount,
                                VK_NV_SHADER_SUBGROUP_PARTITIONED_EXTENSION_NAME))
         info->subgroup_operations &= ~(uint32_t)WPL_SUBGROUP_PARTITIONED;
-    if (!info->has[WPL_FEATURE_COOPERATIVE_MATRIX]) info->matrix_shape_count = 0;
+    wpl_describe_matrices(offer, info);
     info->compute_queues = 1;
     info->transfer_queues = 0;
 }
@@ -60,9 +60,9 @@ static wpl_result adopt(wpl_device *device, const wpl_vk_host_desc *desc) {
     wpl_offer offer = {0};
     const wpl_result result =
         describe_host_gpu(&device->instance, host->physical_device, &offer, &device->info);
+    if (result == WPL_OK) keep_to_enabled(&offer, desc->device_create_info, &device->info);
     free(offer.extensions);
     WPL_TRY(result);
-    keep_to_enabled(desc->device_create_info, &device->info);
 
     device->physical = host->physical_device;
     device->handle = host->device;

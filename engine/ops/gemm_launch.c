@@ -9,7 +9,8 @@
 
 enum { COMBINE_LANES = 16, COMMON_CONSTANTS = 6, MOST_CONSTANTS = 20 };
 
-typedef enum variant { F32, F64, F16, F16_TO_F32, VARIANTS } variant;
+/* The last two are for a device whose cooperative matrices are those of NVIDIA's own extension. */
+typedef enum variant { F32, F64, F16, F16_TO_F32, F16_NV, F16_TO_F32_NV, VARIANTS } variant;
 
 static const wpl_embedded_kernel *const product_kernels[][VARIANTS] = {
     [GEMM_TILED] = {&gemm_tiled_f32_kernel, &gemm_tiled_f64_kernel, &gemm_tiled_f16_kernel,
@@ -17,7 +18,7 @@ static const wpl_embedded_kernel *const product_kernels[][VARIANTS] = {
     [GEMM_VECTOR] = {&gemm_vector_f32_kernel, &gemm_vector_f64_kernel, &gemm_vector_f16_kernel,
                      &gemm_vector_f16_to_f32_kernel},
     [GEMM_COOPERATIVE] = {NULL, NULL, &gemm_cooperative_f16_kernel,
-                          &gemm_cooperative_f16_to_f32_kernel}};
+                          &gemm_cooperative_f16_to_f32_kernel, &gemm_cooperative_f16_nv_kernel, &gemm_cooperative_f16_to_f32_nv_kernel}};
 
 static const wpl_embedded_kernel *const combine_kernels[VARIANTS] = {
     &gemm_combine_f32_kernel, &gemm_combine_f64_kernel, &gemm_combine_f32_to_f16_kernel,
@@ -46,8 +47,8 @@ typedef struct launch {
 static bool is_fragment_side(uint32_t side) { return side == 8 || side == 16; }
 
 const wpl_matrix_shape *gemm_cooperative_shape(const wpl_device_info *info) {
-    if (!gemm_cooperative_f16_kernel.spirv || !info->has[WPL_FEATURE_COOPERATIVE_MATRIX] ||
-        !info->has[WPL_FEATURE_F16] || !info->has[WPL_FEATURE_MEMORY_MODEL] ||
+    const bool compiled = !info->has[WPL_FEATURE_COOPERATIVE_MATRIX] || gemm_cooperative_f16_kernel.spirv;
+    if (!compiled || !info->has[WPL_FEATURE_F16] || !info->has[WPL_FEATURE_MEMORY_MODEL] ||
         !info->has[WPL_FEATURE_SUBGROUP_SIZE_CONTROL])
         return NULL;
     const wpl_matrix_shape *best = NULL;
@@ -167,6 +168,8 @@ wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const ge
 
     const wpl_matrix_shape *shape = gemm_cooperative_shape(blas_device_info(stream));
     call.subgroup = blas_device_info(stream)->subgroup_size;
+    if (!blas_device_info(stream)->has[WPL_FEATURE_COOPERATIVE_MATRIX])
+        call.code = product_kernels[plan->method][variant_of(problem) + F16_NV - F16];
     return record(stream, problem, &call,
                   WPL_ARGS(wpl_u32("TILE_M", tile->m), wpl_u32("TILE_N", tile->n),
                            wpl_u32("PANEL_M", tile->worker_m), wpl_u32("PANEL_N", tile->worker_n),

@@ -4,19 +4,15 @@
 // on its way in, and this one's fragments while it is replaced. All sizes are powers of two.
 // variant: f16 -DHALF_OUTPUT
 // variant: f16_to_f32
-// needs: GL_KHR_cooperative_matrix
+// variant: f16_nv -DHALF_OUTPUT -DNV_MATRICES
+// variant: f16_to_f32_nv -DNV_MATRICES
+// needs: GL_KHR_cooperative_matrix f16 f16_to_f32
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#extension GL_KHR_cooperative_matrix : require
-#extension GL_KHR_memory_scope_semantics : require
-#extension GL_KHR_shader_subgroup_basic : require
-#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 #define HALF_INPUT
 #include "gemm_common.glsl"
+#include "gemm_fragments.glsl"
 
-layout(constant_id = 6) const uint SHAPE_M = 16;
-layout(constant_id = 7) const uint SHAPE_N = 16;
-layout(constant_id = 8) const uint SHAPE_K = 16;
 layout(constant_id = 9) const uint PANEL_M = 64; // of a subgroup
 layout(constant_id = 10) const uint PANEL_N = 64;
 layout(constant_id = 11) const uint TILE_M = 128;
@@ -41,12 +37,6 @@ const uint B_START = A_ROWS * A_PITCH, SLAB_CHUNKS = B_START + B_ROWS * B_PITCH;
 const uint STRIP_PITCH = PANEL_N / PACK + 2, STRIP = SHAPE_M * STRIP_PITCH;
 const uint STRIP_CHUNKS = PANELS_M * PANELS_N * STRIP;
 shared uvec4 chunks[SLAB_CHUNKS > STRIP_CHUNKS ? SLAB_CHUNKS : STRIP_CHUNKS];
-
-#define a_fragment coopmat<float16_t, gl_ScopeSubgroup, SHAPE_M, SHAPE_K, gl_MatrixUseA>
-#define b_fragment coopmat<float16_t, gl_ScopeSubgroup, SHAPE_K, SHAPE_N, gl_MatrixUseB>
-#define sum_fragment coopmat<float, gl_ScopeSubgroup, SHAPE_M, SHAPE_N, gl_MatrixUseAccumulator>
-const int BY_ROWS = gl_CooperativeMatrixLayoutRowMajor;
-const int BY_COLUMNS = gl_CooperativeMatrixLayoutColumnMajor;
 
 uvec2 corner; // of the tile in C
 uvec2 panel;  // the subgroup's first line of each operand, within the tile
@@ -116,13 +106,13 @@ void deposit() {
 void read_fragments(uint step) {
     [[unroll]] for (uint i = 0; i < FRAGMENTS_M; i++) {
         const uint at = slab_index(A, panel.x + i * SHAPE_M, step * SHAPE_K);
-        if (A_ALONG_K) coopMatLoad(a_fragments[step][i], chunks, at, A_PITCH, BY_ROWS);
-        if (!A_ALONG_K) coopMatLoad(a_fragments[step][i], chunks, at, A_PITCH, BY_COLUMNS);
+        if (A_ALONG_K) load_fragment(a_fragments[step][i], chunks, at, A_PITCH, BY_ROWS);
+        if (!A_ALONG_K) load_fragment(a_fragments[step][i], chunks, at, A_PITCH, BY_COLUMNS);
     }
     [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j++) {
         const uint at = slab_index(B, panel.y + j * SHAPE_N, step * SHAPE_K);
-        if (B_ALONG_K) coopMatLoad(b_fragments[step][j], chunks, at, B_PITCH, BY_COLUMNS);
-        if (!B_ALONG_K) coopMatLoad(b_fragments[step][j], chunks, at, B_PITCH, BY_ROWS);
+        if (B_ALONG_K) load_fragment(b_fragments[step][j], chunks, at, B_PITCH, BY_COLUMNS);
+        if (!B_ALONG_K) load_fragment(b_fragments[step][j], chunks, at, B_PITCH, BY_ROWS);
     }
 }
 
@@ -131,7 +121,7 @@ void multiply(uint step, uint which) {
     [[unroll]] for (uint row = 0; row < FRAGMENTS_M / 2; row++) {
         const uint i = which * (FRAGMENTS_M / 2) + row;
         [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j++) sums[i][j] =
-            coopMatMulAdd(a_fragments[step][i], b_fragments[step][j], sums[i][j]);
+            multiply_add(a_fragments[step][i], b_fragments[step][j], sums[i][j]);
     }
 }
 
@@ -145,7 +135,7 @@ void store_sums() {
     barrier();
     [[unroll]] for (uint i = 0; i < FRAGMENTS_M; i++) {
         [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j++)
-            coopMatStore(sums[i][j], chunks, strip + j * SHAPE_N / PACK, STRIP_PITCH, BY_ROWS);
+            store_fragment(sums[i][j], chunks, strip + j * SHAPE_N / PACK, STRIP_PITCH, BY_ROWS);
         wait_for_subgroup();
         for (uint at = gl_SubgroupInvocationID; at < SHAPE_M * row_packs; at += SUBGROUP) {
             const uint row = at / row_packs, column = at % row_packs;
