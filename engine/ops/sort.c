@@ -1,5 +1,5 @@
 /* wpl_sort checks its arguments and picks a method. Radix passes do the least work, but take six
- * launches or more, so small arrays are merged instead, as are segments. */
+ * launches or more, so small arrays are merged instead, as are short segments. */
 #include "sort_job.h"
 
 #include "tuning.h"
@@ -99,9 +99,13 @@ static wpl_result sort(wpl_stream *stream, const wpl_sort_desc *desc) {
                            .values_at = desc->values ? wpl_window_lead(desc->values, 0) / 4 : 0};
     describe_order(&job);
 
-    const bool segmented =
-        desc->segment_offsets || (desc->segment_length && desc->segment_length < desc->count);
-    if (segmented) return wpl_sort_by_merging(&job);
+    if (desc->segment_length && desc->segment_length < desc->count)
+        job.segments = wpl_divide_up(desc->count, desc->segment_length);
+    if (desc->segment_offsets) job.segments = desc->segment_count;
+    if (desc->segment_offsets && job.segments == 0) return WPL_OK;
+    if (job.segments)
+        return wpl_sort_radix_suits_segments(&job) ? wpl_sort_by_radix(&job)
+                                                   : wpl_sort_by_merging(&job);
     if (desc->count * job.key_words <= wpl_knob_value(job.device, KNOB_sort_short_limit))
         return wpl_sort_short(&job);
     return desc->count <= wpl_knob_value(job.device, KNOB_sort_merge_limit)

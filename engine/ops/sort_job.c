@@ -1,8 +1,11 @@
 #include "sort_job.h"
 
+#include "sort_offsets.comp.h"
 #include "sort_prepare.comp.h"
 
 #include <inttypes.h>
+
+enum { OFFSETS_EACH = 4, LINE_BYTES = 128 };
 
 uint32_t wpl_sort_log2_up(uint64_t value) {
     uint32_t bits = 0;
@@ -11,17 +14,21 @@ uint32_t wpl_sort_log2_up(uint64_t value) {
 }
 
 /* Vulkan promises only four storage buffers, so the spare values share the state's. */
+uint64_t wpl_sort_state_size(const sort_job *job, uint64_t table_words, bool spare_side) {
+    return wpl_align_up(sizeof(sort_state_head) + 4 * table_words, LINE_BYTES) +
+           (spare_side && job->desc->values ? 4 * job->desc->count : 0);
+}
+
 wpl_result wpl_sort_reserve(sort_job *job, uint64_t table_words, bool spare_side) {
-    const uint64_t count = job->desc->count, line_words = 32;
-    const uint64_t head_words = sizeof(sort_state_head) / 4;
-    const uint64_t values_at = wpl_align_up(head_words + table_words, line_words);
-    const uint64_t size = 4 * (values_at + (spare_side && job->desc->values ? count : 0));
+    const uint64_t count = job->desc->count;
+    const uint64_t size = wpl_sort_state_size(job, table_words, spare_side);
     if (size > job->info->limits.storage_range)
         return wpl_stream_fail(job->stream, WPL_ERROR_LIMIT,
                                "%" PRIu64 " values and the sort's tables take %" PRIu64
                                " bytes, but one binding holds at most %" PRIu64,
                                count, size, job->info->limits.storage_range);
-    job->push.spare_values_at = (uint32_t)(values_at - head_words);
+    job->push.spare_values_at =
+        (uint32_t)((wpl_sort_state_size(job, table_words, false) - sizeof(sort_state_head)) / 4);
     job->state = wpl_scratch(job->stream, size);
     job->spare_keys =
         spare_side ? wpl_scratch(job->stream, count * 4 * job->key_words) : job->state;
@@ -38,6 +45,25 @@ wpl_result wpl_sort_prepare(sort_job *job) {
                       wpl_window("counts", counts, 0, 4), wpl_bytes("job", &push, sizeof push));
 }
 
+static wpl_result report_descent(const uint32_t *words, size_t size, const char *kernel,
+                                 void *user) {
+    (void)words, (void)size, (void)kernel, (void)user;
+    return wpl_fail(WPL_ERROR_KERNEL, "sort: segment_offsets must not descend");
+}
+
+wpl_result wpl_sort_take_offsets(const sort_job *job, uint64_t first_segment) {
+    wpl_buffer *offsets = job->desc->segment_offsets;
+    const uint64_t count = job->push.segment_count + (uint64_t)1;
+    sort_push push = job->push;
+    push.keys_at = wpl_window_lead(offsets, 4 * first_segment) / 4;
+    const wpl_kernel_desc kernel = {.embedded = &sort_offsets_kernel};
+    const uint64_t threads = WPL_MIN(wpl_divide_up(count, OFFSETS_EACH), 1 << 22);
+    return WPL_LAUNCH(
+        job->stream, wpl_kernel_shared(job->device, &kernel), wpl_threads(threads),
+        wpl_buf("state", job->state), wpl_window("offsets", offsets, 4 * first_segment, 4 * count),
+        wpl_status("Status", 4, report_descent, NULL), wpl_bytes("job", &push, sizeof push));
+}
+
 wpl_result wpl_sort_launch(const sort_job *job, const sort_kernel *kernel, uint64_t groups) {
     const wpl_sort_desc *desc = job->desc;
     const wpl_arg *own = kernel->constants;
@@ -47,7 +73,8 @@ wpl_result wpl_sort_launch(const sort_job *job, const sort_kernel *kernel, uint6
                                  own[0],
                                  own[1],
                                  own[2],
-                                 own[3]};
+                                 own[3],
+                                 own[4]};
     const wpl_kernel_desc specialized = {.embedded = kernel->by_key_words[job->key_words - 1],
                                          .constants = constants,
                                          .constant_count = WPL_COUNT(constants),

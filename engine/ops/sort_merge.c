@@ -5,7 +5,6 @@
 #include "tuning.h"
 
 #include "sort_merge.comp.h"
-#include "sort_offsets.comp.h"
 #include "sort_runs.comp.h"
 
 enum {
@@ -15,8 +14,7 @@ enum {
     MAX_KEYS_MERGED_EACH = 256,
     /* Offsets are copied to the state, in batches that keep it small beside the keys. */
     LEAST_BATCH = 1 << 17,
-    KEYS_PER_BATCHED_OFFSET = 8,
-    OFFSETS_EACH = 4
+    KEYS_PER_BATCHED_OFFSET = 8
 };
 
 static uint32_t knob_bits(const sort_job *job, wpl_knob knob) {
@@ -91,29 +89,10 @@ static wpl_result sort_rows(sort_job *job) {
     return merge_runs(job, rounds);
 }
 
-static wpl_result report_descent(const uint32_t *words, size_t size, const char *kernel,
-                                 void *user) {
-    (void)words, (void)size, (void)kernel, (void)user;
-    return wpl_fail(WPL_ERROR_KERNEL, "sort: segment_offsets must not descend");
-}
-
-static wpl_result take_offsets(const sort_job *job, uint64_t first_segment) {
-    wpl_buffer *offsets = job->desc->segment_offsets;
-    const uint64_t count = job->push.segment_count + (uint64_t)1;
-    sort_push push = job->push;
-    push.keys_at = wpl_window_lead(offsets, 4 * first_segment) / 4;
-    const wpl_kernel_desc kernel = {.embedded = &sort_offsets_kernel};
-    const uint64_t threads = WPL_MIN(wpl_divide_up(count, OFFSETS_EACH), 1 << 22);
-    return WPL_LAUNCH(
-        job->stream, wpl_kernel_shared(job->device, &kernel), wpl_threads(threads),
-        wpl_buf("state", job->state), wpl_window("offsets", offsets, 4 * first_segment, 4 * count),
-        wpl_status("Status", 4, report_descent, NULL), wpl_bytes("job", &push, sizeof push));
-}
-
 /* Only the device knows the lengths, so every round that one could need is launched. */
 static wpl_result sort_segments(sort_job *job) {
     const uint64_t count = job->desc->count, segments = job->desc->segment_count;
-    if (segments == 0) return WPL_OK;
+
     const uint64_t batch = WPL_MIN(segments, LEAST_BATCH + count / KEYS_PER_BATCHED_OFFSET);
     choose_runs(job, wpl_divide_up(count, segments));
     const uint32_t rounds = merge_rounds(&job->push, count);
@@ -123,7 +102,7 @@ static wpl_result sort_segments(sort_job *job) {
     for (uint64_t first = 0; first < segments; first += batch) {
         job->push.segment_count = (uint32_t)WPL_MIN(batch, segments - first);
         WPL_TRY(wpl_sort_prepare(job));
-        WPL_TRY(take_offsets(job, first));
+        WPL_TRY(wpl_sort_take_offsets(job, first));
         WPL_TRY(sort_runs(job, job->push.segment_count + later_runs));
         WPL_TRY(merge_runs(job, rounds));
     }

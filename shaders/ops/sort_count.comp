@@ -13,7 +13,10 @@ layout(local_size_x_id = 0) in;
 
 const uint GROUP = gl_WorkGroupSize.x;
 layout(constant_id = 3) const uint ITEMS = 4;
-layout(constant_id = 4) const uint SCATTER_TILE = 2048;
+layout(constant_id = 4) const uint TILE = 2048; // of sort_scatter.comp
+
+#include "sort_tiles.glsl"
+#include "warpline/grid.glsl"
 
 shared uint counts[PASSES * DIGITS];
 // With the length of state.varying_bits, older glslang gives it a stride too, which is invalid.
@@ -30,18 +33,40 @@ Key tally(Key key, Key reference) {
     return rank ^ reference;
 }
 
-Key tally_share(uint count) {
+// Of `sharers` workgroups that count a range together, this is number `share`.
+Key tally_share(Range range, uint share, uint sharers) {
     Key reference = rank_of(load_key(false, 0)), differences = NO_BITS;
-    uint whole = count - count % (GROUP * ITEMS);
-    for (uint first = gl_WorkGroupID.x * GROUP * ITEMS + gl_LocalInvocationIndex; first < whole;
-         first += gl_NumWorkGroups.x * GROUP * ITEMS) {
+    uint end = range.begin + range.size, whole = end - range.size % (GROUP * ITEMS);
+    for (uint first = range.begin + share * GROUP * ITEMS + gl_LocalInvocationIndex; first < whole;
+         first += sharers * GROUP * ITEMS) {
         Key loaded[ITEMS];
         [[unroll]] for (uint i = 0; i < ITEMS; i++) loaded[i] = load_key(false, first + i * GROUP);
         [[unroll]] for (uint i = 0; i < ITEMS; i++) differences |= tally(loaded[i], reference);
     }
-    for (uint at = whole + gl_GlobalInvocationID.x; at < count; at += gl_NumWorkGroups.x * GROUP)
+    for (uint at = whole + share * GROUP + gl_LocalInvocationIndex; at < end; at += sharers * GROUP)
         differences |= tally(load_key(false, at), reference);
     return differences;
+}
+
+Key tally_array() {
+    uint look_back_words = (key_count() + TILE - 1) / TILE * DIGITS;
+    for (uint i = gl_GlobalInvocationID.x; i < look_back_words; i += gl_NumWorkGroups.x * GROUP)
+        state.words[i] = 0;
+    return tally_share(Range(0, key_count()), gl_WorkGroupID.x, gl_NumWorkGroups.x);
+}
+
+// Segments take a workgroup for each tile. The host has cleared their tables.
+Key tally_tile() {
+    uint first = min(tile_start(wpl_group_index() - span().first_tile), span().end);
+    return tally_share(Range(first, min(span().end - first, TILE)), 0, 1);
+}
+
+void add_start(uint pass_digit, uint start) {
+    if (SEGMENTED)
+        atomicAdd(state.words[segment_start_word(pass_digit)], start);
+    else
+        atomicAdd(state.digit_starts[start_part(gl_WorkGroupID.x % START_PARTS, pass_digit)],
+                  start);
 }
 
 // A sum of scans is the scan of the sum, so no later step has to scan the totals. Each invocation
@@ -56,22 +81,19 @@ void add_digit_starts() {
     uint total, start = wpl_workgroup_exclusive_scan(sum, total);
     [[unroll]] for (uint i = 0; i < STRETCH; i++) {
         if (first + i < PASSES * DIGITS)
-            atomicAdd(state.digit_starts[start_part(gl_WorkGroupID.x % START_PARTS, first + i)],
-                      start + before[i] - (first + i) / DIGITS * (total / PASSES));
+            add_start(first + i, start + before[i] - (first + i) / DIGITS * (total / PASSES));
     }
 }
 
 void main() {
-    uint count = key_count(), id = gl_LocalInvocationIndex;
-    if (count == 0) return;
+    uint id = gl_LocalInvocationIndex;
+    if (key_count() == 0) return;
+    if (SEGMENTED && id == 0) found_span = find_span(wpl_group_index());
     for (uint i = id; i < counts.length(); i += GROUP) counts[i] = 0;
     if (id < KEY_WORDS) varying_bits[id] = 0;
-    uint look_back_words = (count + SCATTER_TILE - 1) / SCATTER_TILE * DIGITS;
-    for (uint i = gl_GlobalInvocationID.x; i < look_back_words; i += gl_NumWorkGroups.x * GROUP)
-        state.words[i] = 0;
     barrier();
 
-    uvec2 differences = as_words(tally_share(count));
+    uvec2 differences = as_words(SEGMENTED ? tally_tile() : tally_array());
     [[unroll]] for (uint word = 0; word < KEY_WORDS; word++) {
         atomicOr(varying_bits[word], differences[word]);
     }

@@ -19,16 +19,18 @@ layout(push_constant) uniform Job {
     uint run_bits, way_bits; // log2 of the first runs' length, and of a merge's ways
     uint row_length;         // 0 if the segments are in state.words
     uint segment_count;
+    uint starts_at, look_back_at; // in state.words, for a radix sort of segments
 }
 job;
 
 layout(binding = 0) buffer State {
     uint count;
     uint longest_segment;
+    bool offsets_descend;
     uint varying_bits[2]; // in which any two ranks differ
     uint tiles_begun[MAX_PASSES];
     uint digit_starts[START_PARTS * MAX_PASSES * DIGITS];
-    uint words[]; // the look-back's table or the segments' offsets, then the spare values
+    uint words[]; // the segments' offsets, the radix sort's tables, then the spare values
 }
 state;
 

@@ -14,12 +14,12 @@ shared uint silent_tiles; // one more than the tile to count again; must start a
 uint first_stage(Pass pass) { return pass.odd ? RUNNING_COUNT : 0; }
 
 void publish(Pass pass, uint tile, uint digit, uint staged_count) {
-    atomicStore(state.words[tile * DIGITS + digit], staged_count ^ first_stage(pass),
+    atomicStore(state.words[look_back_word(tile, digit)], staged_count ^ first_stage(pass),
                 gl_ScopeDevice, gl_StorageSemanticsNone, gl_SemanticsRelaxed);
 }
 
 uint peek(Pass pass, uint tile, uint digit) {
-    return first_stage(pass) ^ atomicLoad(state.words[tile * DIGITS + digit], gl_ScopeDevice,
+    return first_stage(pass) ^ atomicLoad(state.words[look_back_word(tile, digit)], gl_ScopeDevice,
                                           gl_StorageSemanticsNone, gl_SemanticsRelaxed);
 }
 
@@ -45,9 +45,18 @@ void recount(Pass pass, uint tile) {
     barrier();
     if (gl_LocalInvocationIndex == 0) silent_tiles = 0;
     [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < TILE; i += GROUP) {
-        atomicAdd(places[digit_of(pass, load_key(pass.from_spare, tile * TILE + i))], 1);
+        atomicAdd(places[digit_of(pass, load_key(pass.from_spare, tile_start(tile) + i))], 1);
     }
     barrier();
+}
+
+uint digit_start(uint pass_digit) {
+    if (SEGMENTED) return span().begin + state.words[segment_start_word(pass_digit)];
+    uint start = 0;
+    [[unroll]] for (uint part = 0; part < START_PARTS; part++) {
+        start += state.digit_starts[start_part(part, pass_digit)];
+    }
+    return start;
 }
 
 shared uint displacements[DIGITS]; // from a key's place in the ordered tile to that in the output
@@ -55,10 +64,8 @@ shared uint displacements[DIGITS]; // from a key's place in the ordered tile to 
 // Every invocation calls this, those with no digit too. It ends in a barrier.
 void find_displacement(Pass pass, uint tile, uint digit, uint own_start, uint own_count) {
     bool has_digit = digit < DIGITS;
-    uint tiles = has_digit ? tile : 0, sum = 0, start = 0;
-    [[unroll]] for (uint part = 0; part < START_PARTS; part++) {
-        start += state.digit_starts[start_part(part, job.step * DIGITS + digit % DIGITS)];
-    }
+    uint tiles = has_digit ? tile : 0, sum = 0;
+    uint start = digit_start(job.step * DIGITS + digit % DIGITS);
     while (true) {
         poll(pass, digit, tiles, sum);
         if (tiles > 0) {

@@ -16,7 +16,7 @@ void main() {
         uint end = offsets[job.keys_at + min(i + 1, job.segment_count)];
         state.words[i] = min(begin, key_count());
         if (end < begin)
-            offsets_descend = true;
+            state.offsets_descend = offsets_descend = true;
         else
             longest = max(longest, min(end, key_count()) - min(begin, key_count()));
     }

@@ -14,5 +14,6 @@ void main() {
     if (i > 0) return;
     state.count = job.counted ? min(counts[job.keys_at], job.capacity) : job.capacity;
     state.longest_segment = 0;
+    state.offsets_descend = false;
     state.varying_bits[0] = state.varying_bits[1] = 0;
 }

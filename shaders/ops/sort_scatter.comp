@@ -22,6 +22,7 @@ const uint GROUP = gl_WorkGroupSize.x, TILE = GROUP * ITEMS;
 
 #include "sort_pass.glsl"
 #include "sort_team.glsl"
+#include "sort_tiles.glsl"
 
 // The way out: see sort_store.glsl.
 layout(constant_id = 6) const uint SECTOR = 1; // keys that memory takes in one piece
@@ -53,7 +54,7 @@ Key my_keys[ITEMS];
 uint my_values[ITEMS], my_places[ITEMS];
 
 // A team's keys are consecutive, and it takes them a lane each, so that equal digits keep order.
-uint my_first(uint tile) { return tile * TILE + team() * ITEMS * LANES + lane(); }
+uint my_first(uint tile) { return tile_start(tile) + team() * ITEMS * LANES + lane(); }
 
 void load_keys(bool spare, uint first, uint last) {
     [[unroll]] for (uint i = 0; i < ITEMS; i++) {
@@ -68,26 +69,26 @@ void load_values(bool spare, uint first, uint last) {
 }
 
 // Here and below, a branch with constant arguments keeps the choice of side out of the loops.
-void load_keys(Pass pass, uint tile, uint count) {
+void load_keys(Pass pass, uint tile, uint end) {
     uint first = my_first(tile);
     if (pass.from_spare)
-        load_keys(true, first, count - 1);
+        load_keys(true, first, end - 1);
     else
-        load_keys(false, first, count - 1);
-    if (count - tile * TILE >= TILE) return;
+        load_keys(false, first, end - 1);
+    if (end - tile_start(tile) >= TILE) return;
     [[unroll]] for (uint i = 0; i < ITEMS; i++) {
-        if (int(i * LANES) >= int(count - first)) my_keys[i] = padding_key();
+        if (int(i * LANES) >= int(end - first)) my_keys[i] = padding_key();
     }
 }
 
-void load_values(Pass pass, uint tile, uint count) {
+void load_values(Pass pass, uint tile, uint end) {
     uint first = my_first(tile);
     if (pass.generates_indices) {
         [[unroll]] for (uint i = 0; i < ITEMS; i++) my_values[i] = first + i * LANES;
     } else if (pass.from_spare) {
-        load_values(true, first, count - 1);
+        load_values(true, first, end - 1);
     } else {
-        load_values(false, first, count - 1);
+        load_values(false, first, end - 1);
     }
 }
 
@@ -148,9 +149,9 @@ void order_keys(Pass pass) {
 
 #include "sort_store.glsl"
 
-void sort_tile(uint tile, uint count) {
+void sort_tile(uint tile, uint end) {
     Pass pass = plan;
-    load_keys(pass, tile, count);
+    load_keys(pass, tile, end);
     [[unroll]] for (uint i = 0; i < ITEMS; i++) {
         Key key = FLOAT_KEYS ? my_keys[i] ^ pass.zero : my_keys[i];
         atomicAdd(places[team() * DIGITS + digit_of(pass, key)], 1);
@@ -159,7 +160,7 @@ void sort_tile(uint tile, uint count) {
     place_teams(pass, tile);
     barrier();
 
-    // Reading the plan again here, and the count below, keeps compilers from holding every digit
+    // Reading the plan again here, and the end below, keeps compilers from holding every digit
     // and address in a register from its first use.
     pass = plan;
     order_keys(pass);
@@ -169,14 +170,14 @@ void sort_tile(uint tile, uint count) {
                           own_counts[i]);
     }
 
-    uint size = min(count - tile * TILE, TILE);
+    uint size = min(end - tile_start(tile), TILE);
     if (pass.from_spare)
         store_keys(pass, false, size);
     else
         store_keys(pass, true, size);
     if (!HAS_VALUES) return;
 
-    load_values(pass, tile, key_count());
+    load_values(pass, tile, span().end);
     barrier();
     [[unroll]] for (uint i = 0; i < ITEMS; i++) ordered[my_places[i]] = Key(my_values[i]);
     barrier();
@@ -187,20 +188,22 @@ void sort_tile(uint tile, uint count) {
 }
 
 void main() {
-    if (wpl_group_index() * TILE >= job.capacity) return;
+    if (!SEGMENTED && wpl_group_index() * TILE >= job.capacity) return;
     if (gl_LocalInvocationIndex == 0) {
         claimed_tile = TICKETS ? atomicAdd(state.tiles_begun[job.step], 1) : wpl_group_index();
         plan = plan_pass();
+        if (SEGMENTED) found_span = find_span(claimed_tile);
         silent_tiles = 0;
     }
     uint count = key_count();
     [[unroll]] for (uint i = 0; i < DIGITS; i += LANES) places[team() * DIGITS + i + lane()] = 0;
     barrier();
 
-    uint tile = TICKETS ? claimed_tile : wpl_group_index(), first = tile * TILE;
-    if (first >= count) return;
+    uint tile = (TICKETS ? claimed_tile : wpl_group_index()) - span().first_tile;
+    uint first = tile_start(tile), end = SEGMENTED ? span().end : count;
+    if (first >= end) return;
     if (plan.copies)
-        copy_tile(plan, first, min(first + TILE, count));
+        copy_tile(plan, first, min(first + TILE, end));
     else if (plan.sorts)
-        sort_tile(tile, count);
+        sort_tile(tile, end);
 }

@@ -265,6 +265,32 @@ TEST(sorts_segments_of_any_length) {
     check(cut);
 }
 
+/* Long on average, which takes radix passes, with empty and short ones between. */
+static trial long_segments(wpl_type type) {
+    static const uint32_t offsets[] = {3, 3, 20011, 20012, 20012, 24576, 32768, 32790, 90001};
+    return (trial){.desc = {.type = type, .count = 90100, .segment_count = WPL_COUNT(offsets) - 1},
+                   EDGE_VALUES,
+                   .pairs = takes_values(type),
+                   .offsets = offsets};
+}
+
+TEST(sorts_long_segments) {
+    check(long_segments(WPL_U32));
+    check(long_segments(WPL_U64));
+    trial t = long_segments(WPL_F32);
+    t.desc.generate_indices = t.desc.descending = true;
+    const uint32_t counts[] = {0, 2, 24576, 50000, UINT32_MAX};
+    for (size_t i = 0; i < WPL_COUNT(counts); i++) {
+        t.device_count = &counts[i];
+        check(t);
+    }
+    t = long_segments(WPL_U32);
+    t.varying_bits = 0xff00; /* one pass, and a copy */
+    check(t);
+    for (uint64_t length = 8191; length <= 8193; length++)
+        check((trial){.desc = {.type = WPL_U32, .count = 90100, .segment_length = length}});
+}
+
 TEST(sorts_more_segments_than_one_batch) { check(random_segments(WPL_U32, 150000, 1)); }
 
 TEST(sorts_large_arrays) {
@@ -315,7 +341,9 @@ TEST(keeps_to_its_scratch_bound) {
     const wpl_sort_desc sorts[] = {
         {keys, WPL_U32, .count = count},
         {keys, WPL_F32, count, .values = other},
-        {keys, WPL_U32, count, .segment_offsets = other, .segment_count = count}};
+        {keys, WPL_U32, count, .segment_offsets = other, .segment_count = count},
+        {keys, WPL_U32, count, .segment_length = 5000},
+        {keys, WPL_U32, count, .segment_length = 50000}};
     for (size_t i = 0; i < WPL_COUNT(sorts); i++) {
         assert_ok(wpl_wait(stream));
         const uint64_t before = wpl_device_get_stats(gpu).buffer_memory;
@@ -338,6 +366,7 @@ TEST(counts_silent_tiles_itself) {
     for (uint32_t patience = 0; patience < 2; patience++) {
         set_knob("sort_patience", patience);
         check((trial){.desc = {.type = WPL_U32, .count = count_for(2) * 2}});
+        check(long_segments(WPL_U32));
         check(
             (trial){.desc = {.type = WPL_F32, .count = count_for(2)}, EDGE_VALUES, .pairs = true});
     }
@@ -384,11 +413,14 @@ TEST(names_each_misuse) {
 }
 
 TEST(reports_offsets_that_descend) {
-    trial t = {.desc = {.type = WPL_U32, .count = 3000, .segment_count = 3},
-               .offsets = (uint32_t[]){0, 2900, 10, 3000}};
-    upload(&t);
-    assert_ok(wpl_sort(stream, &t.desc));
-    assert_fails(wpl_wait(stream), WPL_ERROR_KERNEL, "segment_offsets must not descend");
+    for (uint32_t count = 3000; count <= 300000; count *= 100) {
+        trial t = {.desc = {.type = WPL_U32, .count = count, .segment_count = 3},
+                   .offsets = (uint32_t[]){0, count - 100, 10, count}};
+        upload(&t);
+        assert_ok(wpl_sort(stream, &t.desc));
+        assert_fails(wpl_wait(stream), WPL_ERROR_KERNEL, "segment_offsets must not descend");
+        wpl_stream_clear_error(stream);
+    }
 }
 
 TEST(refuses_more_than_one_binding) {
@@ -407,7 +439,7 @@ GPU_MAIN(GPU_TEST(sorts_every_small_count), GPU_TEST(sorts_around_the_ends_of_ti
          GPU_TEST(orders_floats_coarsely_by_their_top_bits),
          GPU_TEST(takes_its_count_from_the_device), GPU_TEST(sorts_rows),
          GPU_TEST(sorts_segments_of_any_length), GPU_TEST(sorts_more_segments_than_one_batch),
-         GPU_TEST(sorts_large_arrays), GPU_TEST(names_each_misuse),
+         GPU_TEST(sorts_long_segments), GPU_TEST(sorts_large_arrays), GPU_TEST(names_each_misuse),
          GPU_TEST(records_in_a_graph_and_for_a_host),
          GPU_TEST(replays_with_new_keys_and_a_new_count), GPU_TEST(keeps_to_its_scratch_bound),
          GPU_TEST(reports_offsets_that_descend), GPU_TEST(refuses_more_than_one_binding),

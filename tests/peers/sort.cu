@@ -81,7 +81,7 @@ void time_kind(bool pairs) {
         time_case("sort/" + kind + "2^" + to_string(bits), {random_keys, 1U << bits}, pairs);
 
     const input_key input = {random_keys, 1 << 24};
-    for (const uint32_t length : {16, 256, 4096, 1 << 16}) {
+    for (const uint32_t length : {16, 256, 4096, 1 << 14, 1 << 16, 1 << 20}) {
         const std::string name =
             "sort/segments/" + kind + to_string(input.count / length) + "x" + to_string(length);
         time_case(name, input, pairs, segmented, length);

@@ -88,7 +88,7 @@ static void time_case(bench *run, const char *name, wpl_buffer **random, trial t
 static void time_kind(bench *run, wpl_buffer **random, bool pairs) {
     static const uint32_t sweep[] = {268000001, 40000003, 10000019, 3000017, 1000003, 300007,
                                      100003,    60013,    30011,    10007,   4801,    1009};
-    static const uint32_t segment_lengths[] = {16, 256, 4096, 1 << 16};
+    static const uint32_t segment_lengths[] = {16, 256, 4096, 1 << 14, 1 << 16, 1 << 20};
     const char *kind = pairs ? "pairs" : "keys";
     char name[64];
     for (uint32_t bits = 28; bits >= 12; bits -= 4) {
