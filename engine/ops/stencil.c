@@ -90,15 +90,19 @@ static uint64_t shared_size(const stencil *s) {
 
 /* The tuned shape is for f32 scalars. Larger cells come in smaller patches. */
 static tiling tuned_tiling(const stencil *s) {
-    static const wpl_knob flat[] = {KNOB_stencil_group_x, KNOB_stencil_group_y,
-                                    KNOB_stencil_patch_x, KNOB_stencil_patch_y, KNOB_stencil_halo};
-    static const wpl_knob solid[] = {KNOB_stencil_3d_group_x, KNOB_stencil_3d_group_y,
+    static const wpl_knob flat[] = {KNOB_stencil_tile_x, KNOB_stencil_tile_y, KNOB_stencil_patch_x,
+                                    KNOB_stencil_patch_y, KNOB_stencil_halo};
+    static const wpl_knob solid[] = {KNOB_stencil_3d_tile_x, KNOB_stencil_3d_tile_y,
                                      KNOB_stencil_3d_patch_x, KNOB_stencil_3d_patch_z,
                                      KNOB_stencil_3d_halo};
     uint32_t tuned[WPL_COUNT(flat)];
     for (size_t i = 0; i < WPL_COUNT(flat); i++)
         tuned[i] = WPL_MAX(wpl_knob_value(s->device, s->axes == 2 ? flat[i] : solid[i]), 1);
-    tiling tile = {{tuned[0], tuned[1], 1}, {1, 1, 1}, 1, WPL_MAX(tuned[4] / s->radius[0], 1)};
+    const uint32_t patch_rows = s->axes == 2 ? tuned[3] : 1;
+    tiling tile = {{WPL_MAX(tuned[0] / tuned[2], 1), WPL_MAX(tuned[1] / patch_rows, 1), 1},
+                   {1, 1, 1},
+                   1,
+                   WPL_MAX(tuned[4] / s->radius[0], 1)};
     tile.patch[0] = WPL_MAX(tuned[2] / (s->components * s->number_size / 4), 1);
     tile.patch[s->axes - 1] = tuned[3];
     return tile;

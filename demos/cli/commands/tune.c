@@ -25,7 +25,7 @@ static const struct family {
     {"fft", {"fft_"}},
     {"lu", {"lu_"}},
     {"cg", {"cg_", "csr_"}},
-    {"heat", {"stencil_group_", "stencil_patch_", "stencil_halo"}},
+    {"heat", {"stencil_tile_", "stencil_patch_", "stencil_halo"}},
 };
 
 static int from_portable, reset, dry_run, as_json;
