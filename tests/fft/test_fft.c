@@ -181,6 +181,12 @@ TEST(transforms_real_signals) {
     check_everywhere((wpl_fft_desc){.shape = {3}, .real = true});
 }
 
+/* Half of the second is odd, so that no point is its own opposite. */
+TEST(transforms_long_real_signals) {
+    check_everywhere((wpl_fft_desc){.shape = {32768}, .real = true});
+    check((trial){{.shape = {31250}, .real = true}, .in_place = true});
+}
+
 TEST(transforms_every_axis) {
     check_everywhere((wpl_fft_desc){.shape = {4, 4, 6}});
     check_everywhere((wpl_fft_desc){.shape = {4, 1, 3}, .real = true});
@@ -294,8 +300,9 @@ TEST(refuses_misuse) {
 }
 
 GPU_MAIN(GPU_TEST(transforms_lines_by_each_method), GPU_TEST(transforms_long_signals_in_passes),
-         GPU_TEST(transforms_real_signals), GPU_TEST(transforms_every_axis),
-         GPU_TEST(folds_long_columns_into_the_rows), GPU_TEST(transforms_in_double_precision),
+         GPU_TEST(transforms_real_signals), GPU_TEST(transforms_long_real_signals),
+         GPU_TEST(transforms_every_axis), GPU_TEST(folds_long_columns_into_the_rows),
+         GPU_TEST(transforms_in_double_precision),
          GPU_TEST(reads_a_real_signal_that_starts_between_points),
          GPU_TEST(thoroughly_transforms_awkward_shapes),
          GPU_TEST(thoroughly_transforms_random_shapes), GPU_TEST(takes_a_batch_in_chunks),

@@ -80,15 +80,27 @@ static fft_side side_of(const fft_problem *p, wpl_buffer *buffer, uint64_t offse
                       p->length, p->desc->inverse, .scale = 1};
 }
 
-/* Whether real rows can be taken as complex ones of half the length. The spectrum is untangled as
- * it is read, which any plan can do, or as it is written, which needs whole rows in a workgroup. */
-static bool can_halve(const fft_job *job, const fft_problem *p, fft_axis half,
-                      const fft_side *signal) {
-    if (p->length % 2 || wpl_window_lead(signal->buffer, signal->offset) % job->point_size)
-        return false;
+static bool takes_one_pass(const fft_job *job, fft_axis axis) {
     fft_plan plan;
-    return p->desc->inverse || (wpl_fft_plan(job, half, &plan) && plan.count == 1 &&
-                                plan.passes[0].line.method == FFT_DIRECT);
+    return wpl_fft_plan(job, axis, &plan) && plan.count == 1;
+}
+
+/* Even real rows are taken as complex ones of half the length. The spectrum is untangled as it is
+ * read, which any plan can do; or as it is written, which needs whole rows in a workgroup; or in
+ * a pass of its own, which pays where the full length would need several. */
+typedef enum halving { NOT_HALVED, UNTANGLED_WITHIN, UNTANGLED_AFTER } halving;
+
+static halving choose_halving(const fft_job *job, const fft_problem *p, fft_axis half,
+                              const fft_side *signal) {
+    if (!p->desc->real || p->length % 2 ||
+        wpl_window_lead(signal->buffer, signal->offset) % job->point_size)
+        return NOT_HALVED;
+    fft_plan plan;
+    if (p->desc->inverse || (wpl_fft_plan(job, half, &plan) && plan.count == 1 &&
+                             plan.passes[0].line.method == FFT_DIRECT))
+        return UNTANGLED_WITHIN;
+    return takes_one_pass(job, (fft_axis){p->length, 1, half.blocks}) ? NOT_HALVED
+                                                                      : UNTANGLED_AFTER;
 }
 
 static void transform_rows(fft_job *job, const fft_problem *p, uint32_t arrays, fft_side from,
@@ -96,11 +108,12 @@ static void transform_rows(fft_job *job, const fft_problem *p, uint32_t arrays, 
     fft_axis axis = {p->length, 1, p->rows * arrays};
     const fft_axis half = {p->length / 2, 1, axis.blocks};
     fft_side *signal = p->desc->inverse ? &to : &from, *spectrum = p->desc->inverse ? &from : &to;
-    if (p->desc->real && can_halve(job, p, half, signal)) {
+    const halving halved = choose_halving(job, p, half, signal);
+    if (halved != NOT_HALVED) {
         axis = half;
         signal->pitch = p->signal_pitch / 2;
         signal->length = spectrum->length = half.length;
-        spectrum->form = FFT_TANGLED;
+        if (halved == UNTANGLED_WITHIN) spectrum->form = FFT_TANGLED;
         if (!p->desc->inverse) to.scale /= 2;
     } else if (p->desc->real) {
         signal->pitch = p->signal_pitch;
@@ -109,6 +122,7 @@ static void transform_rows(fft_job *job, const fft_problem *p, uint32_t arrays, 
         if (!p->desc->inverse) to.length = p->width;
     }
     wpl_fft_axis(job, axis, &from, &to);
+    if (halved == UNTANGLED_AFTER) wpl_fft_untangle(job, half, &to);
 }
 
 /* Transforms all axes but the last, and returns where the result is: `to`, if there was any.
@@ -132,11 +146,6 @@ static fft_side transform_columns(fft_job *job, const fft_problem *p, uint32_t a
         result = to;
     }
     return *result;
-}
-
-static bool takes_one_pass(const fft_job *job, fft_axis axis) {
-    fft_plan plan;
-    return wpl_fft_plan(job, axis, &plan) && plan.count == 1;
 }
 
 /* The share of the columns' work that the rows' pass must take on to save them a pass, or 1. */

@@ -99,6 +99,10 @@ wpl_buffer *wpl_fft_table(const fft_job *job, const fft_line *line, const uint32
 void wpl_fft_pass(const fft_job *job, fft_axis axis, const fft_group *group, uint32_t done,
                   const fft_side *from, const fft_side *to);
 
+/* A pass of its own that turns the complex spectra of halved real signals into twice the real ones.
+ */
+void wpl_fft_untangle(const fft_job *job, fft_axis axis, const fft_side *spectra);
+
 /* axis.c */
 
 /* Packed complex signals, in scratch memory that serves the same use throughout the job. */

@@ -3,6 +3,7 @@
 #include "ops/tuning.h"
 
 #include "fft_pass.comp.h"
+#include "fft_untangle.comp.h"
 
 enum {
     BURST = 64,        /* bytes that memory prefers to move at once */
@@ -106,4 +107,18 @@ void wpl_fft_pass(const fft_job *job, fft_axis axis, const fft_group *group, uin
                wpl_u32("output_length", to->length), wpl_u32("output_factors", to->first_factor),
                wpl_u32("folded_rows", from->rows), wpl_values("pass_roots", WPL_U32, roots[0], 2),
                wpl_values("tangle_roots", WPL_U32, roots[1], 2));
+}
+
+void wpl_fft_untangle(const fft_job *job, fft_axis axis, const fft_side *spectra) {
+    if (wpl_stream_error(job->stream) != WPL_OK) return;
+    uint32_t roots[2][2];
+    wpl_buffer *table = wpl_fft_table(job, &(fft_line){0}, (uint32_t[]){2 * axis.length, 0}, roots);
+    const wpl_kernel_desc desc = {.embedded = job->type == WPL_F64 ? &fft_untangle_f64_kernel
+                                                                   : &fft_untangle_f32_kernel,
+                                  .unchecked = true};
+    WPL_LAUNCH(job->stream, wpl_kernel_shared(job->device, &desc),
+               wpl_threads((uint64_t)axis.blocks * (axis.length / 2 + 1)), wpl_buf("table", table),
+               window("spectra", job, axis, spectra), wpl_values("roots", WPL_U32, roots[0], 2),
+               wpl_u32("points", axis.length), wpl_u32("rows", axis.blocks),
+               wpl_u32("offset", lead(job, spectra)), wpl_u32("pitch", spectra->pitch));
 }

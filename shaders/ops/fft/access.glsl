@@ -36,8 +36,7 @@ Line output_line(Stage stage) {
 // An even real signal is transformed as a complex one of half its length. This turns points n and
 // -n of that one's spectrum into twice point n of the real signal's, and, conjugated, back again.
 complex untangle(complex point, complex opposite, uint n) {
-    const complex odd = times(point - conjugate(opposite), long_root(tangle_roots, n));
-    return point + conjugate(opposite) + times_minus_i(odd);
+    return point + conjugate(opposite) + odd_part(point, opposite, tangle_roots, n);
 }
 
 // A pass over rows can also be the first over columns, if that has a radix as small as FOLD: each

@@ -8,3 +8,9 @@ complex long_root(uvec2 roots, uint exponent) {
     const complex coarse = table[roots.x + fine_count + (exponent >> roots.y)];
     return coarse + times(coarse, fine);
 }
+
+// A real signal, taken as a complex one of half its length, has `point` and `opposite` at n and -n
+// of its spectrum. This is twice what its odd samples add to point n of its own.
+complex odd_part(complex point, complex opposite, uvec2 roots, uint n) {
+    return times_minus_i(times(point - conjugate(opposite), long_root(roots, n)));
+}
