@@ -14,7 +14,8 @@ enum {
     MAX_KEYS_MERGED_EACH = 256,
     /* Offsets are copied to the state, in batches that keep it small beside the keys. */
     LEAST_BATCH = 1 << 17,
-    KEYS_PER_BATCHED_OFFSET = 8
+    KEYS_PER_BATCHED_OFFSET = 8,
+    TINY_SEGMENT = 32
 };
 
 static uint32_t knob_bits(const sort_job *job, wpl_knob knob) {
@@ -26,8 +27,15 @@ static bool is_small(const sort_job *job) {
     return job->desc->count <= wpl_knob_value(job->device, KNOB_sort_merge_limit);
 }
 
+/* With fewer keys each, more invocations read such a segment side by side. Its runs are as short,
+ * so wider merges save launches too. */
+static bool has_tiny_segments(const sort_job *job) {
+    return job->desc->count <= job->segments * TINY_SEGMENT;
+}
+
 static uint32_t item_bits(const sort_job *job) {
-    return knob_bits(job, is_small(job) ? KNOB_sort_small_run_items : KNOB_sort_run_items);
+    return knob_bits(job, is_small(job) || has_tiny_segments(job) ? KNOB_sort_small_run_items
+                                                                  : KNOB_sort_run_items);
 }
 
 static uint32_t merge_rounds(const sort_push *push, uint64_t length) {
@@ -41,7 +49,8 @@ static void choose_runs(sort_job *job, uint64_t typical_length) {
     sort_push *push = &job->push;
     const bool small = is_small(job);
     const uint32_t longest = knob_bits(job, KNOB_sort_run) - (job->key_words - 1);
-    push->way_bits = knob_bits(job, small ? KNOB_sort_small_ways : KNOB_sort_ways);
+    push->way_bits =
+        knob_bits(job, small || has_tiny_segments(job) ? KNOB_sort_small_ways : KNOB_sort_ways);
     push->run_bits = small ? WPL_MIN(knob_bits(job, KNOB_sort_small_run), longest) : longest;
     const uint32_t merged_bits = small ? merge_rounds(push, typical_length) * push->way_bits : 0;
     const uint32_t wanted = WPL_MAX(wpl_sort_log2_up(typical_length), merged_bits) - merged_bits;
@@ -51,8 +60,8 @@ static void choose_runs(sort_job *job, uint64_t typical_length) {
 static wpl_result sort_runs(const sort_job *job, uint64_t runs) {
     const uint32_t items = 1U << item_bits(job);
     const uint32_t lanes = (1U << job->push.run_bits) / items;
-    const uint32_t group =
-        WPL_MAX(lanes, (1U << knob_bits(job, KNOB_sort_run_group)) / job->key_words);
+    const wpl_knob least = has_tiny_segments(job) ? KNOB_sort_tiny_group : KNOB_sort_run_group;
+    const uint32_t group = WPL_MAX(lanes, (1U << knob_bits(job, least)) / job->key_words);
     const bool tracked =
         job->float_keys || job->desc->values || job->bit_count < 32 * job->key_words;
     const sort_kernel kernel = {
