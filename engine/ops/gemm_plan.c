@@ -15,6 +15,7 @@ static const double DEPTH_OF_OVERHEAD = 20, THREADS_FOR_HALF_SPEED = 50, RESIDEN
 
 /* With rows this far apart, a short run from each wastes the cache. */
 enum { FAR_ROWS = 16384, FAR_SLAB = 16 };
+enum { BULKY_WORK = 1024, BULKY_RESIDENT = 3 };
 
 typedef struct candidate {
     gemm_tile tile;
@@ -138,6 +139,10 @@ static double estimate(const wpl_device_info *info, const gemm_problem *problem,
         if (input->across == GEMM_K && input->row_stride >= FAR_ROWS && tile->slab < FAR_SLAB)
             speed *= 0.8;
     }
+    /* Lines that run along k are transposed on their way in, so they should be the fewer. */
+    if (plan->method == GEMM_TILED && tile->n > tile->m &&
+        problem->matrices[GEMM_A].across != GEMM_K && problem->matrices[GEMM_B].across == GEMM_K)
+        speed *= 0.9;
     const double groups =
         (double)wpl_divide_up(plan->groups * plan->parts * size[GEMM_BATCH], units);
     const double depth = (double)plan->part_depth;
@@ -150,6 +155,12 @@ static double estimate(const wpl_device_info *info, const gemm_problem *problem,
            (plan->parts > 1 ? COMBINE_LAUNCH + COMBINE_VALUE * values / (double)units : 0);
 }
 
+/* Its registers leave room for few workgroups, and a further one would run alone after them. */
+static bool is_bulky(const gemm_plan *plan) {
+    const gemm_tile *tile = &plan->tile;
+    return plan->method == GEMM_TILED && tile->worker_m * tile->worker_n * tile->slab >= BULKY_WORK;
+}
+
 /* Cuts the plan's sum so that each multiprocessor gets one workgroup, or two, and so on, and keeps
  * the best. Returns its time. */
 static double choose_parts(const wpl_device_info *info, const gemm_problem *problem,
@@ -157,6 +168,7 @@ static double choose_parts(const wpl_device_info *info, const gemm_problem *prob
     static const uint64_t loads[] = {1, 2, 3, 4, 6, 8};
     double best_time = estimate(info, problem, plan, speed);
     for (size_t i = 0; i < WPL_COUNT(loads); i++) {
+        if (is_bulky(plan) && loads[i] > BULKY_RESIDENT) break;
         const uint64_t parts =
             loads[i] * unit_count(info) / (plan->groups * problem->size[GEMM_BATCH]);
         if (parts <= plan->parts) continue;
