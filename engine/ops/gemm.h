@@ -18,6 +18,7 @@ typedef struct gemm_matrix {
     gemm_axis down, across;
     uint64_t offset, row_stride, batch_stride;
     bool padded; /* a kernel may touch each row up to row_stride; inputs have zeros there */
+    uint64_t repacked_values; /* not 0 for a copy made by gemm_repack.c, which has no axes */
 } gemm_matrix;
 
 /* What becomes of the values that C holds, as in gemm_common.glsl. */
@@ -32,12 +33,12 @@ typedef struct gemm_problem {
 } gemm_problem;
 
 /* A workgroup's block of C, how much of k it takes at a time, and the block of each of its workers:
- * a thread in gemm_tiled.comp, and a subgroup in gemm_cooperative.comp. */
+ * a thread in gemm_tiled.comp, and a subgroup in gemm_cooperative.comp and gemm_direct.comp. */
 typedef struct gemm_tile {
     uint32_t m, n, slab, worker_m, worker_n;
 } gemm_tile;
 
-typedef enum gemm_method { GEMM_TILED, GEMM_VECTOR, GEMM_COOPERATIVE } gemm_method;
+typedef enum gemm_method { GEMM_TILED, GEMM_VECTOR, GEMM_COOPERATIVE, GEMM_DIRECT } gemm_method;
 
 typedef struct gemm_plan {
     gemm_method method;
@@ -93,6 +94,26 @@ bool gemm_is_packed(const gemm_problem *problem, const gemm_plan *plan, gemm_sid
 /* Records a copy of an input into `padded`. */
 wpl_result gemm_align(wpl_stream *stream, const gemm_problem *problem, gemm_side side,
                       const gemm_matrix *padded);
+
+/* The size of an input's copy for GEMM_DIRECT. A block is a panel's width of k. */
+typedef struct gemm_repacking {
+    uint64_t panels, blocks, batches, panel_stride, values;
+} gemm_repacking;
+
+enum { GEMM_MOST_REPACKED = 1 << 30 }; /* values, as in gemm_direct.comp */
+
+bool gemm_can_repack(const wpl_device_info *info, const wpl_matrix_shape *shape);
+gemm_repacking gemm_plan_repacking(const gemm_problem *problem, const gemm_plan *plan,
+                                   gemm_side side);
+bool gemm_repacking_fits(const wpl_device_info *info, gemm_repacking copy);
+
+/* Makes that copy in scratch memory, and puts it in the input's place. */
+wpl_result gemm_repack_input(wpl_stream *stream, gemm_problem *problem, const gemm_plan *plan,
+                             gemm_side side);
+
+/* Records the copy. */
+wpl_result gemm_repack(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan,
+                       gemm_side side, const gemm_matrix *repacked);
 
 /* Records the product. Of several parts, each goes to C after the one before. */
 wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan);

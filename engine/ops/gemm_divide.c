@@ -125,8 +125,10 @@ static wpl_result align_input(wpl_stream *stream, gemm_problem *problem, const g
 }
 
 static wpl_result record_piece(wpl_stream *stream, gemm_problem piece, const gemm_plan *plan) {
-    WPL_TRY(align_input(stream, &piece, plan, GEMM_A));
-    WPL_TRY(align_input(stream, &piece, plan, GEMM_B));
+    for (int side = 0; side < GEMM_C; side++)
+        WPL_TRY(plan->method == GEMM_DIRECT
+                    ? gemm_repack_input(stream, &piece, plan, (gemm_side)side)
+                    : align_input(stream, &piece, plan, (gemm_side)side));
     WPL_TRY(wpl_declare_work(stream, work_of(&piece)));
     return plan->parts > 1 ? through_scratch(stream, &piece, plan)
                            : gemm_launch(stream, &piece, plan);

@@ -4,6 +4,8 @@
 #include "gemm_align.comp.h"
 #include "gemm_combine.comp.h"
 #include "gemm_cooperative.comp.h"
+#include "gemm_direct.comp.h"
+#include "gemm_repack.comp.h"
 #include "gemm_tiled.comp.h"
 #include "gemm_vector.comp.h"
 
@@ -18,7 +20,10 @@ static const wpl_embedded_kernel *const product_kernels[][VARIANTS] = {
     [GEMM_VECTOR] = {&gemm_vector_f32_kernel, &gemm_vector_f64_kernel, &gemm_vector_f16_kernel,
                      &gemm_vector_f16_to_f32_kernel},
     [GEMM_COOPERATIVE] = {NULL, NULL, &gemm_cooperative_f16_kernel,
-                          &gemm_cooperative_f16_to_f32_kernel, &gemm_cooperative_f16_nv_kernel, &gemm_cooperative_f16_to_f32_nv_kernel}};
+                          &gemm_cooperative_f16_to_f32_kernel, &gemm_cooperative_f16_nv_kernel,
+                          &gemm_cooperative_f16_to_f32_nv_kernel},
+    [GEMM_DIRECT] = {NULL, NULL, &gemm_direct_f16_kernel, &gemm_direct_f16_to_f32_kernel,
+                     &gemm_direct_f16_nv_kernel, &gemm_direct_f16_to_f32_nv_kernel}};
 
 static const wpl_embedded_kernel *const combine_kernels[VARIANTS] = {
     &gemm_combine_f32_kernel, &gemm_combine_f64_kernel, &gemm_combine_f32_to_f16_kernel,
@@ -47,7 +52,8 @@ typedef struct launch {
 static bool is_fragment_side(uint32_t side) { return side == 8 || side == 16; }
 
 const wpl_matrix_shape *gemm_cooperative_shape(const wpl_device_info *info) {
-    const bool compiled = !info->has[WPL_FEATURE_COOPERATIVE_MATRIX] || gemm_cooperative_f16_kernel.spirv;
+    const bool compiled =
+        !info->has[WPL_FEATURE_COOPERATIVE_MATRIX] || gemm_cooperative_f16_kernel.spirv;
     if (!compiled || !info->has[WPL_FEATURE_F16] || !info->has[WPL_FEATURE_MEMORY_MODEL] ||
         !info->has[WPL_FEATURE_SUBGROUP_SIZE_CONTROL])
         return NULL;
@@ -77,6 +83,14 @@ static binding bind_matrix(const gemm_problem *problem, const gemm_matrix *matri
                            uint32_t pack) {
     const uint64_t *size = problem->size;
     const uint32_t value = wpl_type_size(matrix->type);
+    if (matrix->repacked_values)
+        return (binding){matrix->buffer,
+                         0,
+                         matrix->repacked_values * value,
+                         wpl_window_lead(matrix->buffer, 0) / value,
+                         (uint32_t)matrix->row_stride,
+                         (uint32_t)matrix->batch_stride,
+                         .packed = true};
     const uint64_t width = matrix->padded ? matrix->row_stride : size[matrix->across];
     const uint64_t span = gemm_span(size, matrix) + (width - size[matrix->across]) +
                           (parts - 1) * size[GEMM_M] * matrix->row_stride;
@@ -96,7 +110,7 @@ static binding bind_matrix(const gemm_problem *problem, const gemm_matrix *matri
 static binding bind_input(const gemm_problem *problem, const gemm_plan *plan, gemm_side side) {
     const uint32_t halves = BLAS_PACK_BYTES / wpl_type_size(WPL_F16);
     return bind_matrix(problem, &problem->matrices[side], 1,
-                       plan->method == GEMM_COOPERATIVE ? halves : gemm_pack_values(problem));
+                       plan->method >= GEMM_COOPERATIVE ? halves : gemm_pack_values(problem));
 }
 
 bool gemm_is_packed(const gemm_problem *problem, const gemm_plan *plan, gemm_side side) {
@@ -145,6 +159,15 @@ static wpl_result record(wpl_stream *stream, const gemm_problem *problem, const 
         blas_real_arg("alpha", real, problem->alpha), blas_real_arg("beta", real, problem->beta));
 }
 
+/* These come first: Debian 12's validation layer takes a constant's id for its place in the list.
+ */
+#define SHAPE_CONSTANTS(shape)                                                                     \
+    wpl_u32("SHAPE_M", (shape)->m), wpl_u32("SHAPE_N", (shape)->n), wpl_u32("SHAPE_K", (shape)->k)
+
+static bool has_nv_matrices(wpl_stream *stream) {
+    return !blas_device_info(stream)->has[WPL_FEATURE_COOPERATIVE_MATRIX];
+}
+
 wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan) {
     launch call = {.code = product_kernels[plan->method][variant_of(problem)],
                    .grid = wpl_groups3(plan->groups, plan->parts, problem->size[GEMM_BATCH]),
@@ -168,13 +191,12 @@ wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const ge
 
     const wpl_matrix_shape *shape = gemm_cooperative_shape(blas_device_info(stream));
     call.subgroup = blas_device_info(stream)->subgroup_size;
-    if (!blas_device_info(stream)->has[WPL_FEATURE_COOPERATIVE_MATRIX])
+    if (has_nv_matrices(stream))
         call.code = product_kernels[plan->method][variant_of(problem) + F16_NV - F16];
     return record(stream, problem, &call,
-                  WPL_ARGS(wpl_u32("TILE_M", tile->m), wpl_u32("TILE_N", tile->n),
-                           wpl_u32("PANEL_M", tile->worker_m), wpl_u32("PANEL_N", tile->worker_n),
-                           wpl_u32("SHAPE_M", shape->m), wpl_u32("SHAPE_N", shape->n),
-                           wpl_u32("SHAPE_K", shape->k)));
+                  WPL_ARGS(SHAPE_CONSTANTS(shape), wpl_u32("PANEL_M", tile->worker_m),
+                           wpl_u32("PANEL_N", tile->worker_n), wpl_u32("TILE_M", tile->m),
+                           wpl_u32("TILE_N", tile->n)));
 }
 
 wpl_result gemm_combine(wpl_stream *stream, const gemm_problem *problem, const gemm_matrix *sums,
@@ -207,4 +229,22 @@ wpl_result gemm_align(wpl_stream *stream, const gemm_problem *problem, gemm_side
                                               padded->batch_stride ? problem->size[GEMM_BATCH] : 1),
                          .threads = GEMM_COPY_THREADS};
     return record(stream, &copy, &call, NULL, 0);
+}
+
+wpl_result gemm_repack(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan,
+                       gemm_side side, const gemm_matrix *repacked) {
+    const wpl_device_info *info = blas_device_info(stream);
+    const wpl_matrix_shape *shape = gemm_cooperative_shape(info);
+    const gemm_repacking copy = gemm_plan_repacking(problem, plan, side);
+    const binding input = bind_input(problem, plan, side);
+    const uint32_t block = plan->tile.worker_m;
+    const launch call = {
+        .code = has_nv_matrices(stream) ? &gemm_repack_f16_nv_kernel : &gemm_repack_f16_kernel,
+        .bindings = {input, input, bind_matrix(problem, repacked, 1, 1)},
+        .grid = input.along_k ? wpl_groups3(copy.blocks, copy.panels, copy.batches)
+                              : wpl_groups3(copy.panels, copy.blocks, copy.batches),
+        .threads = block / shape->k * info->subgroup_size,
+        .subgroup = info->subgroup_size};
+    return record(stream, problem, &call,
+                  WPL_ARGS(SHAPE_CONSTANTS(shape), wpl_u32("SIDE", side), wpl_u32("BLOCK", block)));
 }

@@ -34,10 +34,10 @@ static const candidate double_candidates[] = {
     {{64, 32, 8, 4, 4}, 0.3},    {{16, 128, 8, 4, 4}, 0.26}, {{128, 16, 8, 4, 4}, 0.26},
     {{16, 32, 8, 2, 4}, 0.2}};
 
-/* These count fragments, of whatever shape the device has. */
-static const candidate cooperative_candidates[] = {{{8, 16, 2, 4, 4}, 6.5}, {{8, 8, 2, 4, 4}, 6},
-                                                   {{4, 8, 2, 2, 4}, 3.6},  {{4, 4, 2, 2, 2}, 2.9},
-                                                   {{2, 8, 2, 2, 2}, 2},    {{2, 2, 2, 2, 2}, 1}};
+/* These count fragments, of whatever shape the device has. The first is for GEMM_DIRECT. */
+static const candidate cooperative_candidates[] = {
+    {{8, 16, 2, 4, 4}, 7.9}, {{8, 16, 2, 4, 4}, 6.5}, {{8, 8, 2, 4, 4}, 6}, {{4, 8, 2, 2, 4}, 3.6},
+    {{4, 4, 2, 2, 2}, 2.9},  {{2, 8, 2, 2, 2}, 2},    {{2, 2, 2, 2, 2}, 1}};
 
 typedef struct family {
     const candidate *candidates;
@@ -183,6 +183,23 @@ static double choose_parts(const wpl_device_info *info, const gemm_problem *prob
     return best_time;
 }
 
+/* Infinite where it cannot be done. */
+static double repacking_time(const wpl_device_info *info, const gemm_problem *problem,
+                             const gemm_plan *plan, const wpl_matrix_shape *shape) {
+    if (!gemm_can_repack(info, shape) || problem->size[GEMM_K] == 0) return INFINITY;
+    double time = 0;
+    for (int side = 0; side < GEMM_C; side++) {
+        const gemm_repacking copy = gemm_plan_repacking(problem, plan, (gemm_side)side);
+        if (!gemm_repacking_fits(info, copy)) return INFINITY;
+        /* The other kernels would have to align such an input first. */
+        if (!gemm_is_packed(problem, plan, (gemm_side)side) &&
+            WPL_MIN(problem->size[GEMM_M], problem->size[GEMM_N]) > plan->tile.n)
+            continue;
+        time += COMBINE_LAUNCH / 2 + COMBINE_VALUE * (double)copy.values / (double)unit_count(info);
+    }
+    return time;
+}
+
 gemm_plan gemm_choose_plan(wpl_device *device, const gemm_problem *problem) {
     if (problem->size[GEMM_N] == 1) return plan_vector(device, problem);
     const wpl_device_info *info = wpl_device_get_info(device);
@@ -198,8 +215,11 @@ gemm_plan gemm_choose_plan(wpl_device *device, const gemm_problem *problem) {
         if (forced_tile ? WPL_MIN(forced_tile, kind.count) != i + 1
                         : plan.tile.m * plan.tile.n > area)
             continue;
+        if (kind.shape && i == 0) plan.method = GEMM_DIRECT;
         if (!fits(info, &plan, gemm_pack_values(problem), kind.shape)) continue;
-        const double time = choose_parts(info, problem, &plan, kind.candidates[i].speed);
+        const double copies =
+            plan.method == GEMM_DIRECT ? repacking_time(info, problem, &plan, kind.shape) : 0;
+        const double time = copies + choose_parts(info, problem, &plan, kind.candidates[i].speed);
         if (time < best_time) {
             best = plan;
             best_time = time;

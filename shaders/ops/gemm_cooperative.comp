@@ -1,7 +1,6 @@
 // The f16 product on the matrix units. Slabs of A and B pass through shared memory as they lie in
-// the matrices, and each subgroup multiplies a panel of one by a panel of the other. The largest
-// tiles leave room for one slab only, so registers are the second buffer: they hold the next slab
-// on its way in, and this one's fragments while it is replaced. All sizes are powers of two.
+// the matrices. The largest tiles leave room for one slab only, so registers are the second buffer:
+// they hold the next slab on its way in, and this one's fragments while it is replaced.
 // variant: f16 -DHALF_OUTPUT
 // variant: f16_to_f32
 // variant: f16_nv -DHALF_OUTPUT -DNV_MATRICES
@@ -12,20 +11,8 @@
 #define HALF_INPUT
 #include "gemm_common.glsl"
 #include "gemm_fragments.glsl"
+#include "gemm_panels.glsl"
 
-layout(constant_id = 9) const uint PANEL_M = 64; // of a subgroup
-layout(constant_id = 10) const uint PANEL_N = 64;
-layout(constant_id = 11) const uint TILE_M = 128;
-layout(constant_id = 12) const uint TILE_N = 256;
-
-// A chunk is the 16 bytes that one load moves. Packed operands are made of whole chunks.
-const uint CHUNK = 8;
-layout(binding = 0) readonly buffer AChunks { uvec4 a_chunks[]; };
-layout(binding = 1) readonly buffer BChunks { uvec4 b_chunks[]; };
-
-const uint PANELS_M = TILE_M / PANEL_M, PANELS_N = TILE_N / PANEL_N, SLAB = 2 * SHAPE_K;
-const uint SUBGROUP = THREADS / (PANELS_M * PANELS_N);
-const uint FRAGMENTS_M = PANEL_M / SHAPE_M, FRAGMENTS_N = PANEL_N / SHAPE_N;
 const uint A_TURNS = TILE_M * SLAB / CHUNK / THREADS, B_TURNS = TILE_N * SLAB / CHUNK / THREADS;
 
 // A row of a slab has an odd number of chunks, which spreads a fragment over the banks.
@@ -33,17 +20,11 @@ const uint A_ROWS = A_ALONG_K ? TILE_M : SLAB, A_PITCH = TILE_M * SLAB / CHUNK /
 const uint B_ROWS = B_ALONG_K ? TILE_N : SLAB, B_PITCH = TILE_N * SLAB / CHUNK / B_ROWS + 1;
 const uint B_START = A_ROWS * A_PITCH, SLAB_CHUNKS = B_START + B_ROWS * B_PITCH;
 
-// At the end the same memory turns the sums into rows of C, a strip of each panel at a time.
-const uint STRIP_PITCH = PANEL_N / PACK + 2, STRIP = SHAPE_M * STRIP_PITCH;
-const uint STRIP_CHUNKS = PANELS_M * PANELS_N * STRIP;
 shared uvec4 chunks[SLAB_CHUNKS > STRIP_CHUNKS ? SLAB_CHUNKS : STRIP_CHUNKS];
 
-uvec2 corner; // of the tile in C
-uvec2 panel;  // the subgroup's first line of each operand, within the tile
 uvec4 a_carried[A_TURNS], b_carried[B_TURNS];
 a_fragment a_fragments[2][FRAGMENTS_M];
 b_fragment b_fragments[2][FRAGMENTS_N];
-sum_fragment sums[FRAGMENTS_M][FRAGMENTS_N];
 
 uint pitch(uint side) { return side == A ? A_PITCH : B_PITCH; }
 
@@ -125,40 +106,16 @@ void multiply(uint step, uint which) {
     }
 }
 
-void wait_for_subgroup() {
-    controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared,
-                   gl_SemanticsAcquireRelease);
-}
-
-void store_sums() {
-    const uint strip = gl_SubgroupID * STRIP, row_packs = PANEL_N / PACK;
-    barrier();
-    [[unroll]] for (uint i = 0; i < FRAGMENTS_M; i++) {
-        [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j++)
-            store_fragment(sums[i][j], chunks, strip + j * SHAPE_N / PACK, STRIP_PITCH, BY_ROWS);
-        wait_for_subgroup();
-        for (uint at = gl_SubgroupInvocationID; at < SHAPE_M * row_packs; at += SUBGROUP) {
-            const uint row = at / row_packs, column = at % row_packs;
-            store_pack(corner.x + panel.x + i * SHAPE_M + row, corner.y + panel.y + column * PACK,
-                       alpha * uintBitsToFloat(chunks[strip + row * STRIP_PITCH + column]));
-        }
-        wait_for_subgroup();
-    }
-}
+#include "gemm_strips.glsl"
 
 void main() {
-    const uvec2 tile = tile_of_group(uvec2(TILE_M, TILE_N));
-    corner = uvec2(tile.x * TILE_M, tile.y * TILE_N);
-    panel = uvec2(gl_SubgroupID % PANELS_M * PANEL_M, gl_SubgroupID / PANELS_M * PANEL_N);
-    [[unroll]] for (uint i = 0; i < FRAGMENTS_M; i++) {
-        [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j++) sums[i][j] = sum_fragment(0);
-    }
+    begin_panel();
 
     // The last slab, which may be short, goes first. That keeps bounds checks out of the loop.
     const uint last = (max(part_length(), 1) - 1) / SLAB;
     fetch(last, part_length() - last * SLAB);
     deposit();
-    if (last > 0) fetch(0, SLAB);
+    if (last > 0) fetch(slab_at(0, last), SLAB);
     barrier();
     read_fragments(0);
     [[dont_unroll]] for (uint next = 1; next <= last + 1; next++) {
@@ -166,7 +123,7 @@ void main() {
         multiply(0, 0);
         barrier();
         deposit();
-        if (next < last) fetch(next, SLAB);
+        if (next < last) fetch(slab_at(next, last), SLAB);
         multiply(0, 1);
         barrier();
         read_fragments(0);

@@ -27,3 +27,11 @@ layout(constant_id = 8) const uint SHAPE_K = 16;
 #define a_fragment fragment(float16_t, 16, SHAPE_M, SHAPE_K, gl_MatrixUseA)
 #define b_fragment fragment(float16_t, 16, SHAPE_K, SHAPE_N, gl_MatrixUseB)
 #define sum_fragment fragment(float, 32, SHAPE_M, SHAPE_N, gl_MatrixUseAccumulator)
+
+// A chunk is the 16 bytes that one load moves. Packed operands are made of whole chunks.
+const uint CHUNK = 8;
+layout(binding = 0) readonly buffer AChunks { uvec4 a_chunks[]; };
+layout(binding = 1) readonly buffer BChunks { uvec4 b_chunks[]; };
+
+// The order in which a lane's pairs of A lie in NVIDIA's registers. Any other is as right.
+#define IN_A_ORDER xzyw

@@ -178,7 +178,7 @@ TEST(multiplies_f16) {
                     .parts = 2});
     check((product){.m = 3, .n = 5, .k = 40001, .transposes = "ttn", .type = WPL_F16, .parts = 1});
     check((product){.m = 1, .n = 67, .k = 77, .type = WPL_F16});
-    for (uint32_t tile = 1; tile <= (on_hardware() ? 6 : 1); tile++)
+    for (uint32_t tile = 1; tile <= (on_hardware() ? 7 : 1); tile++)
         check((product){.m = 133,
                         .n = 267,
                         .k = 77,
@@ -186,6 +186,30 @@ TEST(multiplies_f16) {
                         .type = WPL_F16,
                         .tile = on_hardware() ? tile : 0,
                         .align = true});
+}
+
+/* Tile 1 repacks its inputs and tile 2 does not. Both take a long sum's slabs out of order. */
+TEST(multiplies_f16_on_matrix_units) {
+    if (gpu_info->matrix_shape_count == 0) skip();
+    static const uint64_t depths[] = {1, 64, 288, 320, 1009};
+    for (uint32_t i = 0; i < 2 * WPL_COUNT(depths); i++) {
+        const bool odd = i / 2 % 2 == 0;
+        check((product){.m = odd ? 261 : 256,
+                        .n = odd ? 515 : 264,
+                        .k = depths[i / 2],
+                        .transposes = odd ? "ttn" : "nnn",
+                        .padding = odd ? 1 : 8,
+                        .batches = odd ? 2 : 1,
+                        .beta = odd,
+                        .type = WPL_F16,
+                        .f32_output = odd,
+                        .broadcast = i == 8,
+                        .tile = 1 + i % 2,
+                        .parts = i < 4 ? 2 : 1,
+                        .where = (target)(i % TARGET_COUNT)});
+    }
+    check((product){
+        .m = 70, .n = 70, .k = 1500, .transposes = "ntt", .type = WPL_F16, .tile = 1, .parts = 3});
 }
 
 TEST(a_graph_can_change_the_factors) {
@@ -356,7 +380,7 @@ GPU_MAIN(GPU_TEST(multiplies_aligned_matrices), GPU_TEST(aligns_inputs_first),
          GPU_TEST(multiplies_vectors), GPU_TEST(gemv_multiplies), GPU_TEST(sums_past_the_loop_cap),
          GPU_TEST(takes_more_batches_than_a_grid_has), GPU_TEST(stays_under_the_work_limit),
          GPU_TEST(multiplies_f64), GPU_TEST(multiplies_f16),
-         GPU_TEST(a_graph_can_change_the_factors),
+         GPU_TEST(multiplies_f16_on_matrix_units), GPU_TEST(a_graph_can_change_the_factors),
          GPU_TEST(leaves_inputs_unread_without_alpha_or_depth),
          GPU_TEST(updates_a_block_from_its_neighbours),
          GPU_TEST(refuses_exactly_the_outputs_that_overlap), GPU_TEST(multiplies_across_bindings),
