@@ -36,7 +36,7 @@ static const candidate double_candidates[] = {
 
 /* These count fragments, of whatever shape the device has. The first is for GEMM_DIRECT. */
 static const candidate cooperative_candidates[] = {
-    {{8, 16, 2, 4, 4}, 7.9}, {{8, 16, 2, 4, 4}, 6.5}, {{8, 8, 2, 4, 4}, 6}, {{4, 8, 2, 2, 4}, 3.6},
+    {{8, 16, 2, 4, 4}, 7.9}, {{8, 16, 2, 4, 4}, 6.5}, {{8, 8, 2, 4, 4}, 6}, {{4, 8, 2, 2, 4}, 4.2},
     {{4, 4, 2, 2, 2}, 2.9},  {{2, 8, 2, 2, 2}, 2},    {{2, 2, 2, 2, 2}, 1}};
 
 typedef struct family {
