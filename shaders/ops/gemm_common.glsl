@@ -91,6 +91,19 @@ uvec2 tile_of_group(uvec2 tile_size) {
     return uvec2(top + within % height, within / height);
 }
 
+// Workgroups that run together read the same slabs at the same time, so all would wait while the
+// first fetches one from memory. Instead each takes every LEAD-th slab, its own share, a round
+// early: that brings it into the cache for the rest of its row and column of tiles.
+const uint LEAD = 8;
+uint led_slab;
+
+void choose_led_slab(uvec2 tile) { led_slab = (tile.x + tile.y) % LEAD; }
+
+uint slab_at(uint turn, uint slabs) {
+    return turn % LEAD == led_slab && turn < slabs ? (turn + LEAD < slabs ? turn + LEAD : led_slab)
+                                                   : turn;
+}
+
 real old_factor() { return update == SCALE_BY_BETA ? beta : real(update == ADD_TO); }
 
 uint c_index(uint row, uint column) {

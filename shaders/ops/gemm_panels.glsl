@@ -18,22 +18,11 @@ uvec2 corner; // of the tile in C
 uvec2 panel;  // the subgroup's first line of each operand, within the tile
 sum_fragment sums[FRAGMENTS_M][FRAGMENTS_N];
 
-// Workgroups that run together read the same slabs at the same time, so all would wait while the
-// first fetches one from memory. Instead each takes every LEAD-th slab, its own share, a round
-// early: that brings it into the cache for the rest of its row and column of tiles.
-const uint LEAD = 8;
-uint led_slab;
-
-uint slab_at(uint turn, uint slabs) {
-    return turn % LEAD == led_slab && turn < slabs ? (turn + LEAD < slabs ? turn + LEAD : led_slab)
-                                                   : turn;
-}
-
 void begin_panel() {
     const uvec2 tile = tile_of_group(uvec2(TILE_M, TILE_N));
     corner = uvec2(tile.x * TILE_M, tile.y * TILE_N);
     panel = uvec2(gl_SubgroupID % PANELS_M * PANEL_M, gl_SubgroupID / PANELS_M * PANEL_N);
-    led_slab = (tile.x + tile.y) % LEAD;
+    choose_led_slab(tile);
     [[unroll]] for (uint i = 0; i < FRAGMENTS_M; i++) {
         [[unroll]] for (uint j = 0; j < FRAGMENTS_N; j++) sums[i][j] = sum_fragment(0);
     }

@@ -170,7 +170,9 @@ uvec2 choose_seat(uint thread) {
 
 void main() {
     seat = choose_seat(gl_LocalInvocationIndex);
-    corner = tile_of_group(uvec2(TILE_M, TILE_N)) * uvec2(TILE_M, TILE_N);
+    const uvec2 tile = tile_of_group(uvec2(TILE_M, TILE_N));
+    corner = tile * uvec2(TILE_M, TILE_N);
+    choose_led_slab(tile);
     [[unroll]] for (uint i = 0; i < THREAD_M; i++)
         [[unroll]] for (uint j = 0; j < THREAD_N / PACK; j++) sums[i][j] = pack(0);
 
@@ -181,7 +183,8 @@ void main() {
     publish(stage);
     read_factors(stage, 0, 0);
     [[dont_unroll]] for (uint next = 0; next < last; next++) {
-        fetch(next, SLAB);
+        // In f32 there are enough workgroups at a time to hide the wait for memory.
+        fetch(PACK == 2 ? slab_at(next, last) : next, SLAB);
         [[unroll]] for (uint depth = 0; depth < SLAB - 1; depth++)
             take_step(stage, depth, depth % 2);
         stage = SLAB_PACKS - stage;
