@@ -221,6 +221,7 @@ static void check_tuned(const char *knob, uint32_t value, uint32_t otherwise, wp
 
 TEST(takes_a_batch_in_chunks) {
     check_tuned("fft_chunk", 1, 64, (wpl_fft_desc){.shape = {4, 4, 6}, .batches = 1500});
+    check_tuned("fft_chunk", 1, 64, (wpl_fft_desc){.shape = {8191}, .batches = 5});
 }
 
 TEST(walks_workgroups_through_many_lines) {

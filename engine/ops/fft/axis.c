@@ -51,6 +51,8 @@ static void run_passes(fft_job *job, fft_axis axis, const fft_plan *plan, const 
 /* The filter's spectrum in `size` points, and then the chirp's conjugate in `length`. */
 static wpl_buffer *make_factors(fft_job *job, uint32_t length, uint32_t size) {
     wpl_buffer *factors = reserve(job, FFT_CHIRP, (uint64_t)size + length);
+    if (job->chirp_length == length) return factors;
+    job->chirp_length = length;
     uint32_t roots[2][2];
     wpl_buffer *table = wpl_fft_table(job, &(fft_line){0}, (uint32_t[]){2 * length, 0}, roots);
     const wpl_kernel_desc desc = {.embedded = job->type == WPL_F64 ? &fft_chirp_f64_kernel

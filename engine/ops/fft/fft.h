@@ -74,6 +74,7 @@ typedef struct fft_job {
     wpl_type type;
     uint32_t point_size; /* the bytes of a complex number */
     wpl_buffer *scratch[FFT_SCRATCH_USES];
+    uint32_t chirp_length; /* for which FFT_CHIRP holds the factors, or 0 */
 } fft_job;
 
 /* plan.c */

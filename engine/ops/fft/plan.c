@@ -64,7 +64,7 @@ static uint32_t largest_prime(uint32_t number) {
 }
 
 uint32_t wpl_fft_padded_size(uint32_t length) {
-    static const uint32_t leads[] = {8, 9, 10, 12, 14};
+    static const uint32_t leads[] = {16, 18, 20, 24, 25, 28};
     for (uint32_t scale = 1;; scale *= 2)
         for (size_t i = 0; i < WPL_COUNT(leads); i++)
             if (leads[i] * scale >= 2 * length - 1) return leads[i] * scale;
