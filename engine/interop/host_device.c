@@ -33,7 +33,8 @@ static wpl_result describe_host_gpu(const wpl_instance *instance, VkPhysicalDevi
                     info->vulkan_major, info->vulkan_minor);
 }
 
-static void keep_to_enabled(const wpl_offer *offer, const VkDeviceCreateInfo *created, wpl_device_info *info) {
+static void keep_to_enabled(const wpl_offer *offer, const VkDeviceCreateInfo *created,
+                            wpl_device_info *info) {
     bool enabled[WPL_FEATURE_COUNT];
     wpl_features_enabled(created, enabled);
     for (size_t i = 0; i < WPL_FEATURE_COUNT; i++) info->has[i] = info->has[i] && enabled[i];

@@ -41,7 +41,7 @@ typedef enum wpl_feature {
     WPL_FEATURE_SHARED_ALIASING, /* GL_EXT_shared_memory_block */
     WPL_FEATURE_LOCAL_SIZE_ID,
     WPL_FEATURE_CLOCK,
-    WPL_FEATURE_COOPERATIVE_MATRIX, /* needs Vulkan headers 1.3.255 or later at build time */
+    WPL_FEATURE_COOPERATIVE_MATRIX,    /* needs Vulkan headers 1.3.255 or later at build time */
     WPL_FEATURE_COOPERATIVE_MATRIX_NV, /* its forerunner, which older toolchains know */
     WPL_FEATURE_ROBUST_ACCESS,
     WPL_FEATURE_ROBUST_RANGES, /* robustBufferAccess2: bounds are exact, in slices too */
