@@ -134,6 +134,18 @@ static wpl_result record_piece(wpl_stream *stream, gemm_problem piece, const gem
                            : gemm_launch(stream, &piece, plan);
 }
 
+/* Without a plan, the piece is one whose sum must be cut in f32. The next reuses its scratch. */
+static wpl_result in_own_scope(wpl_stream *stream, const gemm_problem *piece,
+                               const gemm_plan *plan) {
+    if (wpl_op_begin(stream, "gemm") == WPL_OK) {
+        if (plan)
+            record_piece(stream, *piece, plan);
+        else
+            through_scratch(stream, piece, NULL);
+    }
+    return wpl_op_end(stream);
+}
+
 wpl_result gemm_divide(wpl_stream *stream, const gemm_problem *problem) {
     const wpl_device_info *info = blas_device_info(stream);
     gemm_axis axis = cut_for_bindings(info, problem);
@@ -141,10 +153,10 @@ wpl_result gemm_divide(wpl_stream *stream, const gemm_problem *problem) {
     if (axis == NO_CUT) {
         const gemm_plan plan = gemm_choose_plan(wpl_stream_device(stream), problem);
         axis = cut_for_plan(info, problem, &plan);
-        if (axis == NO_CUT) return record_piece(stream, *problem, &plan);
+        if (axis == NO_CUT) return in_own_scope(stream, problem, &plan);
     }
     /* A sum that paused in an f16 matrix would lose its f32 precision. */
     if (axis == GEMM_K && problem->matrices[GEMM_C].type == WPL_F16)
-        return through_scratch(stream, problem, NULL);
+        return in_own_scope(stream, problem, NULL);
     return in_halves(stream, problem, axis);
 }

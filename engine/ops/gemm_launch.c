@@ -159,8 +159,7 @@ static wpl_result record(wpl_stream *stream, const gemm_problem *problem, const 
         blas_real_arg("alpha", real, problem->alpha), blas_real_arg("beta", real, problem->beta));
 }
 
-/* These come first: Debian 12's validation layer takes a constant's id for its place in the list.
- */
+/* These come first: Debian 12's validation layer finds a constant by its place in the list. */
 #define SHAPE_CONSTANTS(shape)                                                                     \
     wpl_u32("SHAPE_M", (shape)->m), wpl_u32("SHAPE_N", (shape)->n), wpl_u32("SHAPE_K", (shape)->k)
 

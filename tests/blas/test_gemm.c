@@ -156,6 +156,24 @@ TEST(stays_under_the_work_limit) {
     assert_true(wpl_device_get_stats(gpu).launches - before >= 12);
 }
 
+/* Each of many pieces copies its inputs. A capture takes scratch afresh, and need not be run. */
+TEST(pieces_share_their_scratch_memory) {
+    enum { SIDE = 1025, BYTES = SIDE * SIDE * sizeof(float) };
+    wpl_buffer *a = device_array(NULL, BYTES), *c = device_array(NULL, BYTES);
+    const uint32_t usual = (uint32_t)(wpl_work_limit(gpu) / 1e9);
+    assert_ok(wpl_set_tuned(gpu, "work_limit", 0));
+    assert_ok(wpl_set_tuned(gpu, "gemm_align_uses", 1));
+    assert_ok(wpl_wait(stream));
+    const uint64_t before = wpl_device_get_stats(gpu).buffer_memory;
+    wpl_stream *capture = wpl_graph_begin(gpu);
+    assert_ok(
+        wpl_gemm(capture, &(wpl_gemm_desc){SIDE, SIDE, SIDE, 1, .a = {a}, .b = {a}, .c = {c}}));
+    const uint64_t taken = wpl_device_get_stats(gpu).buffer_memory - before;
+    wpl_graph_destroy(wpl_graph_end(capture));
+    assert_ok(wpl_set_tuned(gpu, "work_limit", usual));
+    assert_in_range(taken, 1, 2 * BYTES);
+}
+
 TEST(multiplies_f64) {
     need_feature(WPL_FEATURE_F64);
     check((product){.m = 66, .n = 34, .k = 90, .beta = 1, .type = WPL_F64, .parts = 2});
@@ -379,8 +397,9 @@ GPU_MAIN(GPU_TEST(multiplies_aligned_matrices), GPU_TEST(aligns_inputs_first),
          GPU_TEST(multiplies_any_shape_in_any_layout), GPU_TEST(multiplies_with_every_tile),
          GPU_TEST(multiplies_vectors), GPU_TEST(gemv_multiplies), GPU_TEST(sums_past_the_loop_cap),
          GPU_TEST(takes_more_batches_than_a_grid_has), GPU_TEST(stays_under_the_work_limit),
-         GPU_TEST(multiplies_f64), GPU_TEST(multiplies_f16),
-         GPU_TEST(multiplies_f16_on_matrix_units), GPU_TEST(a_graph_can_change_the_factors),
+         GPU_TEST(pieces_share_their_scratch_memory), GPU_TEST(multiplies_f64),
+         GPU_TEST(multiplies_f16), GPU_TEST(multiplies_f16_on_matrix_units),
+         GPU_TEST(a_graph_can_change_the_factors),
          GPU_TEST(leaves_inputs_unread_without_alpha_or_depth),
          GPU_TEST(updates_a_block_from_its_neighbours),
          GPU_TEST(refuses_exactly_the_outputs_that_overlap), GPU_TEST(multiplies_across_bindings),
