@@ -42,21 +42,11 @@ void wpl_instance_load(wpl_instance *instance) {
 #undef LOAD
 }
 
-static PFN_vkGetDeviceProcAddr device_loader; /* under the lock */
-
-/* Some versions of volk put an instance's function in the device's table, which validation minds.
- */
-static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL load_device_function(VkDevice device,
-                                                                     const char *name) {
-    return strstr(name, "PhysicalDevice") ? NULL : device_loader(device, name);
-}
-
 void wpl_load_device_table(const wpl_instance *instance, VkDevice device,
                            struct VolkDeviceTable *table) {
     wpl_lock_acquire(&volk_lock);
-    device_loader =
+    vkGetDeviceProcAddr =
         (PFN_vkGetDeviceProcAddr)instance->get_proc_addr(instance->handle, "vkGetDeviceProcAddr");
-    vkGetDeviceProcAddr = load_device_function;
     volkLoadDeviceTable(table, device);
     wpl_lock_release(&volk_lock);
 }
