@@ -176,6 +176,14 @@ TEST(transforms_long_signals_in_passes) {
     check_everywhere((wpl_fft_desc){.shape = {8191}, .unscaled = true});
 }
 
+/* Each wants every byte of some device's shared memory: 16, 32, 48 and 64 KiB. */
+TEST(keeps_within_shared_memory) {
+    const uint64_t lengths[] = {1920, 1602, 3585, 5121};
+    const uint32_t which = gpu_info->limits.shared_memory / (16 * 1024) - 1;
+    check(
+        (trial){{.shape = {lengths[which % WPL_COUNT(lengths)]}, .batches = 2}, .in_place = true});
+}
+
 TEST(transforms_real_signals) {
     check_everywhere((wpl_fft_desc){.shape = {12}, .real = true});
     check_everywhere((wpl_fft_desc){.shape = {3}, .real = true});
@@ -301,9 +309,9 @@ TEST(refuses_misuse) {
 }
 
 GPU_MAIN(GPU_TEST(transforms_lines_by_each_method), GPU_TEST(transforms_long_signals_in_passes),
-         GPU_TEST(transforms_real_signals), GPU_TEST(transforms_long_real_signals),
-         GPU_TEST(transforms_every_axis), GPU_TEST(folds_long_columns_into_the_rows),
-         GPU_TEST(transforms_in_double_precision),
+         GPU_TEST(keeps_within_shared_memory), GPU_TEST(transforms_real_signals),
+         GPU_TEST(transforms_long_real_signals), GPU_TEST(transforms_every_axis),
+         GPU_TEST(folds_long_columns_into_the_rows), GPU_TEST(transforms_in_double_precision),
          GPU_TEST(reads_a_real_signal_that_starts_between_points),
          GPU_TEST(thoroughly_transforms_awkward_shapes),
          GPU_TEST(thoroughly_transforms_random_shapes), GPU_TEST(takes_a_batch_in_chunks),

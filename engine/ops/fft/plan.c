@@ -28,7 +28,8 @@ static budget make_budget(const fft_job *job, fft_axis axis, bool strided) {
                                      : KNOB_fft_radix;
     const uint32_t width = strided ? wpl_knob_value(device, KNOB_fft_width) : 0;
     const uint32_t least_width = strided ? wpl_knob_value(device, KNOB_fft_least_width) : 0;
-    const uint32_t shared = info->limits.shared_memory;
+    /* Of its two shared arrays, the kernel uses one. The other still has an element. */
+    const uint32_t shared = info->limits.shared_memory - size;
     return (budget){.point_size = size,
                     .radix = WPL_MIN(wpl_knob_value(device, radix), points),
                     .prime = WPL_MIN(WPL_MAX(wpl_knob_value(device, KNOB_fft_prime), 7), points),
