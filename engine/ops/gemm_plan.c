@@ -15,7 +15,7 @@ static const double DEPTH_OF_OVERHEAD = 20, THREADS_FOR_HALF_SPEED = 50, RESIDEN
 
 /* With rows this far apart, a short run from each wastes the cache. */
 enum { FAR_ROWS = 16384, FAR_SLAB = 16 };
-enum { BULKY_WORK = 1024, BULKY_RESIDENT = 3 };
+enum { BULKY_WORK = 1024, BULKY_RESIDENT = 3, SECTOR_HALVES = 16 };
 
 typedef struct candidate {
     gemm_tile tile;
@@ -191,9 +191,10 @@ static double repacking_time(const wpl_device_info *info, const gemm_problem *pr
     for (int side = 0; side < GEMM_C; side++) {
         const gemm_repacking copy = gemm_plan_repacking(problem, plan, (gemm_side)side);
         if (!gemm_repacking_fits(info, copy)) return INFINITY;
-        /* The other kernels would have to align such an input first. */
-        if (!gemm_is_packed(problem, plan, (gemm_side)side) &&
-            WPL_MIN(problem->size[GEMM_M], problem->size[GEMM_N]) > plan->tile.n)
+        /* The other kernel loses as much on rows that start within a sector. */
+        const bool ragged = !gemm_is_packed(problem, plan, (gemm_side)side) ||
+                            problem->matrices[side].row_stride % SECTOR_HALVES;
+        if (ragged && WPL_MIN(problem->size[GEMM_M], problem->size[GEMM_N]) > plan->tile.n)
             continue;
         time += COMBINE_LAUNCH / 2 + COMBINE_VALUE * (double)copy.values / (double)unit_count(info);
     }
