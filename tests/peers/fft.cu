@@ -57,6 +57,9 @@ template <class T> struct transform {
         plan.makeForwardPlanOnly = 1;
         plan.device = &device;
         plan.isInputFormatted = 1;
+        // By default it takes real rows to be padded.
+        for (uint64_t axis = 0, stride = 1; axis < 3; axis++)
+            plan.inputBufferStride[axis] = stride *= std::max<uint64_t>(plan.size[axis], 1);
         plan.inputBuffer = &from;
         plan.inputBufferSize = &from_size;
         plan.buffer = &to;
