@@ -76,11 +76,9 @@ static double measure(tuner *t) {
     return bench_median(seconds + 1, TIMED_RUNS);
 }
 
-static bool is_right(tuner *t) {
-    const double tolerance = t->timed.problem->workload->tolerance;
-    const bool right =
-        job_checked_error(&t->timed) <= tolerance && job_checked_error(&t->odd) <= tolerance;
-    wpl_stream_clear_error(t->timed.stream);
+static bool is_right(workload_job *job) {
+    const bool right = job_checked_error(job) <= job->problem->workload->tolerance;
+    wpl_stream_clear_error(job->stream);
     return right;
 }
 
@@ -97,7 +95,7 @@ static bool improve(tuner *t, const wpl_knob_info *knob) {
         t->best = fmin(t->best, measure(t));
         wpl_set_tuned(t->device, knob->name, *value);
         const double seconds = measure(t);
-        if (!(seconds < CLEARLY_FASTER * t->best) || !is_right(t)) continue;
+        if (!(seconds < CLEARLY_FASTER * t->best) || !is_right(&t->timed)) continue;
         t->best = seconds;
         kept = *value;
     }
@@ -115,7 +113,7 @@ static void try_the_middle(tuner *t) {
         wpl_set_tuned(t->device, knob->name, knob->candidates[(knob->candidate_count - 1) / 2]);
     }
     const double seconds = measure(t);
-    if (seconds < CLEARLY_FASTER * t->best && is_right(t))
+    if (seconds < CLEARLY_FASTER * t->best && is_right(&t->timed))
         t->best = seconds;
     else
         for (size_t i = 0; i < count; i++) wpl_set_tuned(t->device, t->knobs[i].name, before[i]);
@@ -146,7 +144,7 @@ static double measure_afresh(tuner *t, bool portable) {
 
 static json_t *tune_jobs(tuner *t, const char *name) {
     const double shipped = measure_afresh(t, false);
-    if (!is_right(t)) {
+    if (!is_right(&t->timed)) {
         cli_fail("%s is wrong, or fails, on this device with its shipped values", name);
         return NULL;
     }
@@ -155,7 +153,8 @@ static json_t *tune_jobs(tuner *t, const char *name) {
     descend(t);
     const bool gains = t->best < CLEARLY_FASTER * shipped;
     if (gains) undo_needless_changes(t);
-    if (!gains || !is_right(t)) set_all(t, false);
+    /* The odd size has kernels of its own, so only the winner is worth their compiling. */
+    if (!gains || !is_right(&t->timed) || !is_right(&t->odd)) set_all(t, false);
 
     json_t *changed = json_object();
     if (!as_json)
