@@ -166,8 +166,8 @@ TEST(pieces_share_their_scratch_memory) {
     assert_ok(wpl_wait(stream));
     const uint64_t before = wpl_device_get_stats(gpu).buffer_memory;
     wpl_stream *capture = wpl_graph_begin(gpu);
-    assert_ok(
-        wpl_gemm(capture, &(wpl_gemm_desc){SIDE, SIDE, SIDE, 1, .a = {a}, .b = {a}, .c = {c}}));
+    assert_ok(wpl_gemm(capture, &(wpl_gemm_desc){SIDE, SIDE, SIDE, 1, .a.buffer = a, .b.buffer = a,
+                                                 .c.buffer = c}));
     const uint64_t taken = wpl_device_get_stats(gpu).buffer_memory - before;
     wpl_graph_destroy(wpl_graph_end(capture));
     assert_ok(wpl_set_tuned(gpu, "work_limit", usual));
