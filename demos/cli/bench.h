@@ -31,6 +31,10 @@ void bench_close_own(bench *run, const bench *own);
 
 typedef void (*bench_step)(wpl_stream *stream, void *context);
 
+/* Seconds for one run of `step`, for a case that needs its own order of runs. */
+double bench_time_once(bench *run, bool on_device, bench_step prepare, bench_step step,
+                       void *context);
+
 /* Median seconds on the GPU's clock of what `step` records, after a warm-up. `prepare`, if not
  * NULL, is recorded before each run and not timed. NAN if the stream fails. */
 double bench_device_time(bench *run, bench_step prepare, bench_step step, void *context);

@@ -8,13 +8,13 @@ enum { PLAIN, TRACED, SIDES };
 static const double KERNEL_SECONDS = 100e-6;
 static const char TRACE[] = "warpline-bench-trace.tmp";
 
-static double time_chain(wpl_stream *stream, const churn *work) {
-    wpl_fill(stream, work->words, 0, WPL_WHOLE, 0);
-    wpl_wait(stream);
-    const double start = cli_now();
+static void clear(wpl_stream *stream, void *work) {
+    wpl_fill(stream, ((churn *)work)->words, 0, WPL_WHOLE, 0);
+}
+
+static void run_chain(wpl_stream *stream, void *work) {
     for (int i = 0; i < LAUNCHES; i++) launch_churn(stream, work, 0);
     wpl_wait(stream);
-    return cli_now() - start;
 }
 
 static bool is_right(wpl_stream *stream, const churn *work) {
@@ -40,7 +40,7 @@ void profile_bench(bench *run) {
     double seconds[SIDES][WARM_UP_RUNS + BENCH_RUNS], median[SIDES];
     for (int i = 0; i < WARM_UP_RUNS + BENCH_RUNS; i++)
         for (int side = 0; side < SIDES; side++)
-            seconds[side][i] = time_chain(own[side].stream, &work[side]);
+            seconds[side][i] = bench_time_once(&own[side], false, clear, run_chain, &work[side]);
     for (int side = 0; side < SIDES; side++) {
         median[side] = bench_median(seconds[side] + WARM_UP_RUNS, BENCH_RUNS);
         right = right && is_right(own[side].stream, &work[side]);

@@ -49,8 +49,8 @@ double bench_median(double *seconds, size_t count) {
     return (seconds[(count - 1) / 2] + seconds[count / 2]) / 2;
 }
 
-static double time_once(bench *run, bool on_device, bench_step prepare, bench_step step,
-                        void *context) {
+double bench_time_once(bench *run, bool on_device, bench_step prepare, bench_step step,
+                       void *context) {
     double seconds = NAN;
     if (prepare) prepare(run->stream, context);
     if (prepare) wpl_wait(run->stream);
@@ -68,13 +68,13 @@ static double time_once(bench *run, bool on_device, bench_step prepare, bench_st
 
 static double median_time(bench *run, bool on_device, bench_step prepare, bench_step step,
                           void *context) {
-    if (isnan(time_once(run, on_device, prepare, step, context))) return NAN;
+    if (isnan(bench_time_once(run, on_device, prepare, step, context))) return NAN;
     warm_up_gpu(run->stream);
     for (const double start = cli_now(); cli_now() - start < WARM_UP_SECONDS;)
-        time_once(run, on_device, prepare, step, context);
+        bench_time_once(run, on_device, prepare, step, context);
     double seconds[BENCH_RUNS];
     for (size_t i = 0; i < BENCH_RUNS; i++) {
-        seconds[i] = time_once(run, on_device, prepare, step, context);
+        seconds[i] = bench_time_once(run, on_device, prepare, step, context);
         if (isnan(seconds[i])) return NAN;
     }
     return bench_median(seconds, BENCH_RUNS);
