@@ -103,14 +103,12 @@ static wpl_result sort(wpl_stream *stream, const wpl_sort_desc *desc) {
         job.segments = wpl_divide_up(desc->count, desc->segment_length);
     if (desc->segment_offsets) job.segments = desc->segment_count;
     if (desc->segment_offsets && job.segments == 0) return WPL_OK;
-    if (job.segments)
-        return wpl_sort_radix_suits_segments(&job) ? wpl_sort_by_radix(&job)
-                                                   : wpl_sort_by_merging(&job);
-    if (desc->count * job.key_words <= wpl_knob_value(job.device, KNOB_sort_short_limit))
+    if (!job.segments &&
+        desc->count * job.key_words <= wpl_knob_value(job.device, KNOB_sort_short_limit))
         return wpl_sort_short(&job);
-    return desc->count <= wpl_knob_value(job.device, KNOB_sort_merge_limit)
-               ? wpl_sort_by_merging(&job)
-               : wpl_sort_by_radix(&job);
+    const bool merges = desc->count <= wpl_knob_value(job.device, KNOB_sort_merge_limit) ||
+                        (job.segments && !wpl_sort_radix_suits_segments(&job));
+    return merges ? wpl_sort_by_merging(&job) : wpl_sort_by_radix(&job);
 }
 
 wpl_result wpl_sort(wpl_stream *stream, const wpl_sort_desc *desc) {

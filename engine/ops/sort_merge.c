@@ -100,8 +100,7 @@ static wpl_result sort_rows(sort_job *job) {
 
 /* Only the device knows the lengths, so every round that one could need is launched. */
 static wpl_result sort_segments(sort_job *job) {
-    const uint64_t count = job->desc->count, segments = job->desc->segment_count;
-
+    const uint64_t count = job->desc->count, segments = job->segments;
     const uint64_t batch = WPL_MIN(segments, LEAST_BATCH + count / KEYS_PER_BATCHED_OFFSET);
     choose_runs(job, wpl_divide_up(count, segments));
     const uint32_t rounds = merge_rounds(&job->push, count);

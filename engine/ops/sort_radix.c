@@ -47,8 +47,7 @@ static tables lay_out(const sort_job *job, uint64_t tiles) {
 /* Each segment costs a short tile and a table, so they must be long on average. */
 bool wpl_sort_radix_suits_segments(const sort_job *job) {
     const wpl_sort_desc *desc = job->desc;
-    if (desc->count <= wpl_knob_value(job->device, KNOB_sort_merge_limit) ||
-        desc->count / job->segments <= wpl_knob_value(job->device, KNOB_sort_merged_segment))
+    if (desc->count / job->segments <= wpl_knob_value(job->device, KNOB_sort_merged_segment))
         return false;
     const uint32_t group = wpl_knob_value(job->device, KNOB_sort_group);
     const tables layout = lay_out(job, tile_count(job, group * keys_each(job, group)));
