@@ -113,7 +113,7 @@ wpl_result gemm_repack_input(wpl_stream *stream, gemm_problem *problem, const ge
 
 /* Records the copy. */
 wpl_result gemm_repack(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan,
-                       gemm_side side, const gemm_matrix *repacked);
+                       gemm_side side, gemm_repacking copy, const gemm_matrix *repacked);
 
 /* Records the product. Of several parts, each goes to C after the one before. */
 wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan);

@@ -51,9 +51,13 @@ typedef struct launch {
 /* Whole 16-byte loads, and at least two fragments to a side of the smallest panel. */
 static bool is_fragment_side(uint32_t side) { return side == 8 || side == 16; }
 
+/* Without KHR's extension, any shapes that the device lists are those of NVIDIA's. */
+static bool takes_nv_kernels(const wpl_device_info *info) {
+    return !info->has[WPL_FEATURE_COOPERATIVE_MATRIX];
+}
+
 const wpl_matrix_shape *gemm_cooperative_shape(const wpl_device_info *info) {
-    const bool compiled =
-        !info->has[WPL_FEATURE_COOPERATIVE_MATRIX] || gemm_cooperative_f16_kernel.spirv;
+    const bool compiled = takes_nv_kernels(info) || gemm_cooperative_f16_kernel.spirv;
     if (!compiled || !info->has[WPL_FEATURE_F16] || !info->has[WPL_FEATURE_MEMORY_MODEL] ||
         !info->has[WPL_FEATURE_SUBGROUP_SIZE_CONTROL])
         return NULL;
@@ -163,10 +167,6 @@ static wpl_result record(wpl_stream *stream, const gemm_problem *problem, const 
 #define SHAPE_CONSTANTS(shape)                                                                     \
     wpl_u32("SHAPE_M", (shape)->m), wpl_u32("SHAPE_N", (shape)->n), wpl_u32("SHAPE_K", (shape)->k)
 
-static bool has_nv_matrices(wpl_stream *stream) {
-    return !blas_device_info(stream)->has[WPL_FEATURE_COOPERATIVE_MATRIX];
-}
-
 wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan) {
     launch call = {.code = product_kernels[plan->method][variant_of(problem)],
                    .grid = wpl_groups3(plan->groups, plan->parts, problem->size[GEMM_BATCH]),
@@ -190,7 +190,7 @@ wpl_result gemm_launch(wpl_stream *stream, const gemm_problem *problem, const ge
 
     const wpl_matrix_shape *shape = gemm_cooperative_shape(blas_device_info(stream));
     call.subgroup = blas_device_info(stream)->subgroup_size;
-    if (has_nv_matrices(stream))
+    if (takes_nv_kernels(blas_device_info(stream)))
         call.code = product_kernels[plan->method][variant_of(problem) + F16_NV - F16];
     return record(stream, problem, &call,
                   WPL_ARGS(SHAPE_CONSTANTS(shape), wpl_u32("PANEL_M", tile->worker_m),
@@ -231,14 +231,13 @@ wpl_result gemm_align(wpl_stream *stream, const gemm_problem *problem, gemm_side
 }
 
 wpl_result gemm_repack(wpl_stream *stream, const gemm_problem *problem, const gemm_plan *plan,
-                       gemm_side side, const gemm_matrix *repacked) {
+                       gemm_side side, gemm_repacking copy, const gemm_matrix *repacked) {
     const wpl_device_info *info = blas_device_info(stream);
     const wpl_matrix_shape *shape = gemm_cooperative_shape(info);
-    const gemm_repacking copy = gemm_plan_repacking(problem, plan, side);
     const binding input = bind_input(problem, plan, side);
     const uint32_t block = plan->tile.worker_m;
     const launch call = {
-        .code = has_nv_matrices(stream) ? &gemm_repack_f16_nv_kernel : &gemm_repack_f16_kernel,
+        .code = takes_nv_kernels(info) ? &gemm_repack_f16_nv_kernel : &gemm_repack_f16_kernel,
         .bindings = {input, input, bind_matrix(problem, repacked, 1, 1)},
         .grid = input.along_k ? wpl_groups3(copy.blocks, copy.panels, copy.batches)
                               : wpl_groups3(copy.panels, copy.blocks, copy.batches),

@@ -41,7 +41,7 @@ wpl_result gemm_repack_input(wpl_stream *stream, gemm_problem *problem, const ge
         .batch_stride = copy.batches > 1 ? copy.panels * copy.panel_stride : 0,
         .repacked_values = copy.values};
     if (!repacked.buffer) return wpl_stream_error(stream);
-    WPL_TRY(gemm_repack(stream, problem, plan, side, &repacked));
+    WPL_TRY(gemm_repack(stream, problem, plan, side, copy, &repacked));
     problem->matrices[side] = repacked;
     return WPL_OK;
 }
