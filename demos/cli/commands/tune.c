@@ -1,6 +1,7 @@
 /* Finds the operations' tile sizes for this device: one knob at a time, on the workloads of
  * `compare`, keeping a change only if it is clearly faster and its result is right. */
 #include "cli/bench.h"
+#include "cli/scouts.h"
 #include "cli/warm_up.h"
 #include "workloads/support/job.h"
 
@@ -31,28 +32,44 @@ static const struct family {
 static int from_portable, reset, dry_run, as_json;
 static long long size;
 
+typedef enum setting { SHIPPED, PORTABLE, MIDDLE } setting;
+
+typedef struct move {
+    const wpl_knob_info *knob;
+    uint32_t value;
+} move;
+
 typedef struct tuner {
     wpl_device *device;
     wpl_timer *timer;
     workload_job timed, odd; /* the second, of an awkward size, is only checked */
     wpl_knob_info knobs[MAX_KNOBS];
-    size_t knob_count;
+    move moves[MAX_KNOBS * WPL_MAX_CANDIDATES];
+    size_t knob_count, move_count;
+    scout_party scouts;
     double best;
 } tuner;
 
 static void find_knobs(tuner *t, const struct family *family) {
-    t->knob_count = 0;
+    t->knob_count = t->move_count = 0;
     wpl_knob_info knob;
     for (uint32_t index = 0; wpl_knob_get_info(t->device, index, &knob); index++)
         for (size_t i = 0; i < WPL_COUNT(family->prefixes) && family->prefixes[i]; i++)
             if (strncmp(knob.name, family->prefixes[i], strlen(family->prefixes[i])) == 0 &&
                 t->knob_count < MAX_KNOBS)
                 t->knobs[t->knob_count++] = knob;
+    for (const wpl_knob_info *found = t->knobs; found < t->knobs + t->knob_count; found++)
+        for (uint32_t i = 0; i < found->candidate_count; i++)
+            t->moves[t->move_count++] = (move){found, found->candidates[i]};
 }
 
-static void set_all(const tuner *t, bool portable) {
-    for (const wpl_knob_info *knob = t->knobs; knob < t->knobs + t->knob_count; knob++)
-        wpl_set_tuned(t->device, knob->name, portable ? knob->portable : knob->shipped);
+static void set_all(const tuner *t, setting which) {
+    for (const wpl_knob_info *knob = t->knobs; knob < t->knobs + t->knob_count; knob++) {
+        const uint32_t values[] = {[SHIPPED] = knob->shipped,
+                                   [PORTABLE] = knob->portable,
+                                   [MIDDLE] = knob->candidates[(knob->candidate_count - 1) / 2]};
+        wpl_set_tuned(t->device, knob->name, values[which]);
+    }
 }
 
 /* Infinite if the operation refuses the values. */
@@ -82,48 +99,60 @@ static bool is_right(workload_job *job) {
     return right;
 }
 
-static bool improve(tuner *t, const wpl_knob_info *knob) {
-    const uint32_t before = wpl_tuned(t->device, knob->name, knob->shipped);
-    uint32_t kept = before;
-    for (const uint32_t *value = knob->candidates; value < knob->candidates + knob->candidate_count;
-         value++) {
-        if (*value == before) continue;
-        wpl_set_tuned(t->device, knob->name, *value);
-        if (!(measure(t) < CLEARLY_FASTER * t->best)) continue;
+static bool beats_the_best(tuner *t) {
+    const double seconds = measure(t);
+    if (!(seconds < CLEARLY_FASTER * t->best) || !is_right(&t->timed)) return false;
+    t->best = seconds;
+    return true;
+}
+
+/* Returns the move that undoes it. */
+static move make_move(const tuner *t, move next) {
+    const move back = {next.knob, wpl_tuned(t->device, next.knob->name, next.knob->shipped)};
+    wpl_set_tuned(t->device, next.knob->name, next.value);
+    return back;
+}
+
+static bool improve(tuner *t, move next) {
+    const move back = make_move(t, next);
+    if (back.value != next.value && measure(t) < CLEARLY_FASTER * t->best) {
         /* Both again, back to back, since the machine's speed drifts. */
-        wpl_set_tuned(t->device, knob->name, kept);
+        make_move(t, back);
         t->best = fmin(t->best, measure(t));
-        wpl_set_tuned(t->device, knob->name, *value);
-        const double seconds = measure(t);
-        if (!(seconds < CLEARLY_FASTER * t->best) || !is_right(&t->timed)) continue;
-        t->best = seconds;
-        kept = *value;
+        make_move(t, next);
+        if (beats_the_best(t)) return true;
     }
-    wpl_set_tuned(t->device, knob->name, kept);
-    return kept != before;
+    make_move(t, back);
+    return false;
 }
 
 /* Tile sizes pay off together, so from a poor start one knob at a time gets stuck on the way. */
-static void try_the_middle(tuner *t) {
-    uint32_t before[MAX_KNOBS];
-    const size_t count = t->knob_count;
-    for (size_t i = 0; i < count; i++) {
-        const wpl_knob_info *knob = &t->knobs[i];
-        before[i] = wpl_tuned(t->device, knob->name, knob->shipped);
-        wpl_set_tuned(t->device, knob->name, knob->candidates[(knob->candidate_count - 1) / 2]);
-    }
-    const double seconds = measure(t);
-    if (seconds < CLEARLY_FASTER * t->best && is_right(&t->timed))
-        t->best = seconds;
-    else
-        for (size_t i = 0; i < count; i++) wpl_set_tuned(t->device, t->knobs[i].name, before[i]);
+static void try_the_middle(tuner *t, setting start) {
+    set_all(t, MIDDLE);
+    if (!beats_the_best(t)) set_all(t, start);
 }
 
-/* Stops once every knob has been tried since the last change. */
+/* Has the scouts compile as many of the turns before `end` as they can. Returns the first left. */
+static size_t compile_turns(tuner *t, size_t turn, size_t end) {
+    for (; turn < end; turn++) {
+        const move next = t->moves[turn % t->move_count], back = make_move(t, next);
+        const bool covered = back.value == next.value || scouts_brief(&t->scouts, &t->timed);
+        make_move(t, back);
+        if (!covered) break;
+    }
+    scouts_compile(&t->scouts, &t->timed);
+    return turn;
+}
+
+/* Stops once every move has been tried since the last change. */
 static void descend(tuner *t) {
-    size_t unchanged = 0;
-    for (size_t turn = 0; turn < MAX_PASSES * t->knob_count && unchanged < t->knob_count; turn++)
-        unchanged = improve(t, &t->knobs[turn % t->knob_count]) ? 1 : unchanged + 1;
+    size_t end = t->move_count, compiled = 0;
+    for (size_t turn = 0; turn < end; turn++) {
+        if (turn >= compiled) compiled = compile_turns(t, turn, end);
+        if (!improve(t, t->moves[turn % t->move_count])) continue;
+        end = WPL_MIN(turn + t->move_count, MAX_PASSES * t->move_count);
+        compiled = 0;
+    }
 }
 
 /* A knob that this workload does not feel should keep the value that suits other work. */
@@ -136,25 +165,35 @@ static void undo_needless_changes(tuner *t) {
     }
 }
 
-static double measure_afresh(tuner *t, bool portable) {
-    set_all(t, portable);
+static void compile_openings(tuner *t, setting start) {
+    for (setting which = SHIPPED; which <= MIDDLE; which++) {
+        set_all(t, which);
+        if (which != PORTABLE || start == PORTABLE) scouts_brief(&t->scouts, &t->timed);
+    }
+    scouts_compile(&t->scouts, &t->timed);
+}
+
+static double measure_afresh(tuner *t, setting which) {
+    set_all(t, which);
     t->best = INFINITY;
     return t->best = measure(t);
 }
 
 static json_t *tune_jobs(tuner *t, const char *name) {
-    const double shipped = measure_afresh(t, false);
+    const setting opening = from_portable ? PORTABLE : SHIPPED;
+    compile_openings(t, opening);
+    const double shipped = measure_afresh(t, SHIPPED);
     if (!is_right(&t->timed)) {
         cli_fail("%s is wrong, or fails, on this device with its shipped values", name);
         return NULL;
     }
-    const double start = from_portable ? measure_afresh(t, true) : shipped;
-    try_the_middle(t);
+    const double start = from_portable ? measure_afresh(t, PORTABLE) : shipped;
+    try_the_middle(t, opening);
     descend(t);
     const bool gains = t->best < CLEARLY_FASTER * shipped;
     if (gains) undo_needless_changes(t);
     /* The odd size has kernels of its own, so only the winner is worth their compiling. */
-    if (!gains || !is_right(&t->timed) || !is_right(&t->odd)) set_all(t, false);
+    if (!gains || !is_right(&t->timed) || !is_right(&t->odd)) set_all(t, SHIPPED);
 
     json_t *changed = json_object();
     if (!as_json)
@@ -229,11 +268,13 @@ static int run_tune(const char **operands, size_t count) {
 
     cli_note("tuning for %s", wpl_device_get_info(t.device)->name);
     if (!as_json) printf("%-10s %11s %11s %11s  kept\n", "", "shipped us", "start us", "tuned us");
+    t.scouts = scouts_open();
     json_t *rows = json_array();
     bool right = true;
     for (size_t i = 0; i < WPL_COUNT(families); i++)
         if (is_named(families[i].workload, operands, count))
             right &= json_array_append_new(rows, tune_family(&t, &families[i])) == 0;
+    scouts_close(&t.scouts);
     if (as_json) right &= cli_print_json(json_pack("{sO}", "operations", rows)) == CLI_OK;
     json_decref(rows);
     if (!dry_run && wpl_save_tuned(t.device) != WPL_OK) return cli_fail_engine();

@@ -4,11 +4,13 @@
 
 #include "../warpline.h"
 
+enum { WPL_MAX_CANDIDATES = 8 };
+
 typedef struct wpl_knob_info {
     const char *name;
     uint32_t shipped;  /* the default on this device */
     uint32_t portable; /* the default on the weakest */
-    uint32_t candidates[8], candidate_count;
+    uint32_t candidates[WPL_MAX_CANDIDATES], candidate_count;
 } wpl_knob_info;
 
 /* False for an index past the last knob. */
