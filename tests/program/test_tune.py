@@ -25,7 +25,7 @@ class Tune(ProgramTest):
     def test_scouts_compile_each_candidate_and_run_nothing(self):
         self.warpline("tune", "axpby", "--size", 5000, "--dry-run",
                       env={"WARPLINE_CACHE": "cache", "WARPLINE_TRACE": "trace", "OMP_NUM_THREADS": "2"})
-        tuner, *scouts = ([(span["pid"], span["name"]) for span in json.loads(path.read_text())["traceEvents"]
+        tuner, *scouts = ([(span["pid"], span["name"]) for span in json.loads(path.read_text())
                            if span["ph"] == "X"] for path in sorted(pathlib.Path().glob("trace*")))
         compiles = [spans.count((HOST, "compile axpby_f32")) for spans in scouts]
         self.assertEqual(len(scouts), 2)
