@@ -7,8 +7,10 @@ uint element(uvec4 matrix, uint batch, uint row, uint column) {
 }
 
 // The correction makes x / x exactly 1, so that equal rows cancel and are seen to be singular.
-real divide(real x, real by) {
-    precise real reciprocal = 1 / by, rough = x * reciprocal;
+real divide(real x, real by, real reciprocal) {
+    precise real rough = x * reciprocal;
     precise real quotient = fma(fma(-rough, by, x), reciprocal, rough);
     return quotient;
 }
+
+real divide(real x, real by) { return divide(x, by, 1 / by); }

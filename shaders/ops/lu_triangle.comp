@@ -1,25 +1,16 @@
-// Solves T X = B in place for a lower triangle of at most BLOCK rows. An upper triangle is a lower
-// one read backwards. An invocation keeps a slab of one column in registers. Slab by slab, its
-// owners solve their small triangle, and those below subtract its share.
+// Solves T X = B in place for a lower triangle of at most BLOCK rows, and many columns.
+// An invocation keeps a slab of one column in registers. Slab by slab, its owners solve their small
+// triangle, and those below subtract its share.
 
 // variant: f32
 // variant: f64 -DF64
 #version 450
 #extension GL_GOOGLE_include_directive : require
-#include "lu_common.glsl"
+#include "lu_triangle.glsl"
 
 const uint STRIP = 32, SLAB = 16;
 layout(local_size_x = STRIP, local_size_y_id = 0) in;
-layout(constant_id = 1) const bool UNIT_DIAGONAL = true;
 const uint BLOCK = gl_WorkGroupSize.y * SLAB;
-
-layout(binding = 0) readonly buffer Factors { real factors[]; };
-layout(binding = 1) buffer Values { real values[]; };
-
-layout(push_constant) uniform Push {
-    uvec4 t, b;
-    uint rows, columns;
-};
 
 const uint SLAB_PACKS = SLAB / PACK, SHARE = SLAB * SLAB_PACKS / STRIP;
 shared pack band[BLOCK * SLAB_PACKS]; // the columns of T that belong to one slab

@@ -124,6 +124,15 @@ TEST(factors_and_solves_awkward_sizes) {
             (shape){.n = sizes[i], .batches = 1, .columns = 1, .padding = sizes[i] % 2 * 3});
 }
 
+TEST(solves_for_few_columns_in_turns_of_any_size) {
+    for (uint32_t side = 8; side <= (gpu_info->minimum_profile ? 16 : 32); side *= 2) {
+        wpl_set_tuned(gpu, "lu_column_side", side);
+        check_shape((shape){.n = 75, .batches = 2, .columns = 3, .padding = 1, .transposed = true});
+        check_shape((shape){.n = 96, .batches = 1, .columns = 2});
+    }
+    wpl_clear_tuned(gpu);
+}
+
 TEST(takes_batches_columns_and_either_order) {
     check_shape((shape){.n = 3, .batches = 37, .columns = 2, .padding = 1});
     check_shape((shape){.n = 19, .batches = 5, .columns = 41, .padding = 1, .transposed = true});
@@ -289,6 +298,7 @@ TEST(solves_an_augmented_matrix_in_place) {
 }
 
 GPU_MAIN(GPU_TEST(factors_and_solves_awkward_sizes),
+         GPU_TEST(solves_for_few_columns_in_turns_of_any_size),
          GPU_TEST(takes_batches_columns_and_either_order),
          GPU_TEST(takes_more_batches_than_a_grid_has_workgroups),
          GPU_TEST(works_in_a_graph_and_for_a_host), GPU_TEST(gives_lapacks_factors_in_f64),
