@@ -15,7 +15,7 @@ static const double DEPTH_OF_OVERHEAD = 20, THREADS_FOR_HALF_SPEED = 50, RESIDEN
 
 /* With rows this far apart, a short run from each wastes the cache. */
 enum { FAR_ROWS = 16384, FAR_SLAB = 16 };
-enum { BULKY_WORK = 1024, BULKY_RESIDENT = 3, SECTOR_HALVES = 16 };
+enum { BULKY_WORK = 1024, BULKY_PANEL = 2048, BULKY_RESIDENT = 3, SECTOR_HALVES = 16 };
 
 typedef struct candidate {
     gemm_tile tile;
@@ -158,7 +158,8 @@ static double estimate(const wpl_device_info *info, const gemm_problem *problem,
 /* Its registers leave room for few workgroups, and a further one would run alone after them. */
 static bool is_bulky(const gemm_plan *plan) {
     const gemm_tile *tile = &plan->tile;
-    return plan->method == GEMM_TILED && tile->worker_m * tile->worker_n * tile->slab >= BULKY_WORK;
+    const uint32_t sums = tile->worker_m * tile->worker_n;
+    return plan->method == GEMM_TILED ? sums * tile->slab >= BULKY_WORK : sums >= BULKY_PANEL;
 }
 
 /* Cuts the plan's sum so that each multiprocessor gets one workgroup, or two, and so on, and keeps
