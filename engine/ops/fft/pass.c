@@ -7,7 +7,7 @@
 
 enum {
     BURST = 64,        /* bytes that memory prefers to move at once */
-    ASSUMED_UNITS = 64 /* multiprocessors, where the driver does not tell */
+    ASSUMED_UNITS = 64 /* where the driver does not tell: too many walkers only wait their turn */
 };
 
 static uint32_t element_size(const fft_job *job, const fft_side *side) {

@@ -7,6 +7,7 @@ enum {
     THREAD_BYTES = 256,      /* of registers that a thread's points may fill */
     GROUP_BYTES = 96 * 1024, /* and those of a workgroup */
     SMALL_JOB = 1 << 20,     /* points that leave a large GPU partly idle */
+    CACHED_JOB = 1 << 22,    /* points that mostly fit its cache */
     SECTOR = 32              /* the least bytes that memory moves */
 };
 
@@ -18,14 +19,38 @@ typedef struct budget {
     bool strided;
 } budget;
 
+/* In descending order, with repeats. Returns how many. */
+static uint32_t prime_factors(uint32_t number, uint32_t primes[FFT_MAX_PRIMES]) {
+    uint32_t count = 0;
+    for (uint32_t prime = 2; number > 1; prime++) {
+        if (prime > number / prime) prime = number;
+        for (; number % prime == 0; number /= prime) {
+            memmove(primes + 1, primes, count++ * sizeof *primes);
+            primes[0] = prime;
+        }
+    }
+    return count;
+}
+
+static uint32_t largest_prime(uint32_t number) {
+    uint32_t primes[FFT_MAX_PRIMES];
+    return prime_factors(number, primes) ? primes[0] : 1;
+}
+
+/* Whether more threads, with smaller butterflies, finish it sooner. */
+static bool is_small(fft_axis axis, bool strided) {
+    const uint64_t points = (uint64_t)axis.length * axis.columns * axis.blocks;
+    return points < SMALL_JOB ||
+           (points <= CACHED_JOB && !strided && largest_prime(axis.length) <= FFT_MAX_RADIX);
+}
+
 static budget make_budget(const fft_job *job, fft_axis axis, bool strided) {
     wpl_device *device = job->device;
     const wpl_device_info *info = wpl_device_get_info(device);
     const uint32_t size = job->point_size, points = THREAD_BYTES / size;
-    const bool small = (uint64_t)axis.length * axis.columns * axis.blocks < SMALL_JOB;
-    const wpl_knob radix = small     ? KNOB_fft_small_radix
-                           : strided ? KNOB_fft_strided_radix
-                                     : KNOB_fft_radix;
+    const wpl_knob radix = is_small(axis, strided) ? KNOB_fft_small_radix
+                           : strided               ? KNOB_fft_strided_radix
+                                                   : KNOB_fft_radix;
     const uint32_t width = strided ? wpl_knob_value(device, KNOB_fft_width) : 0;
     const uint32_t least_width = strided ? wpl_knob_value(device, KNOB_fft_least_width) : 0;
     /* Of its two shared arrays, the kernel uses one. The other still has an element. */
@@ -44,24 +69,6 @@ static budget make_budget(const fft_job *job, fft_axis axis, bool strided) {
                     .long_lines = wpl_knob_value(device, KNOB_fft_long_width) / size,
                     .least_lines = WPL_MAX(least_width / size, 1),
                     .strided = strided};
-}
-
-/* In descending order, with repeats. Returns how many. */
-static uint32_t prime_factors(uint32_t number, uint32_t primes[FFT_MAX_PRIMES]) {
-    uint32_t count = 0;
-    for (uint32_t prime = 2; number > 1; prime++) {
-        if (prime > number / prime) prime = number;
-        for (; number % prime == 0; number /= prime) {
-            memmove(primes + 1, primes, count++ * sizeof *primes);
-            primes[0] = prime;
-        }
-    }
-    return count;
-}
-
-static uint32_t largest_prime(uint32_t number) {
-    uint32_t primes[FFT_MAX_PRIMES];
-    return prime_factors(number, primes) ? primes[0] : 1;
 }
 
 uint32_t wpl_fft_padded_size(uint32_t length) {
