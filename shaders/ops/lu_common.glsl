@@ -6,6 +6,9 @@ uint element(uvec4 matrix, uint batch, uint row, uint column) {
     return matrix.x + row * matrix.y + column * matrix.z + batch * matrix.w;
 }
 
+// Value `i` of an array of packs.
+#define value_at(packs, i) packs[(i) / PACK][(i) % PACK]
+
 // The correction makes x / x exactly 1, so that equal rows cancel and are seen to be singular.
 real divide(real x, real by, real reciprocal) {
     precise real rough = x * reciprocal;

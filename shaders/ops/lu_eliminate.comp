@@ -44,7 +44,7 @@ void load_column(uint slot, uint column) {
 
 void retire(uint row) {
     [[unroll]] for (uint slot = 0; slot < SPAN; slot++) {
-        pivot_row[slot / PACK][slot % PACK] = entry(row, slot);
+        value_at(pivot_row, slot) = entry(row, slot);
         entry(row, slot) = 0;
     }
 }
@@ -95,8 +95,7 @@ void store_factors(uint column, uint leaf_end, real reciprocal) {
         panel_packs[lower_start(column) / PACK + own_pack(p)] = columns[p] * reciprocal;
     }
     const uint j = gl_LocalInvocationIndex;
-    if (column + j < leaf_end)
-        panel[upper_start(column) + column + j] = pivot_row[j / PACK][j % PACK];
+    if (column + j < leaf_end) panel[upper_start(column) + column + j] = value_at(pivot_row, j);
 }
 
 void main() {
@@ -111,7 +110,7 @@ void main() {
         choose_pivot(leaf + step);
         pack u[SPAN_PACKS];
         [[unroll]] for (uint p = 0; p < SPAN_PACKS; p++) u[p] = pivot_row[p];
-        const real reciprocal = 1 / u[0].x, u_along = u[ALONG / PACK][ALONG % PACK];
+        const real reciprocal = 1 / u[0].x, u_along = value_at(u, ALONG);
         if (step == gl_LocalInvocationIndex) upper = u_along;
         // The workgroups take turns at storing what all of them know.
         [[dont_flatten]] if (gl_WorkGroupID.x == min(step, gl_NumWorkGroups.x - 1)) {
@@ -122,7 +121,7 @@ void main() {
             const pack factors = columns[p] * reciprocal;
             [[unroll]] for (uint slot = 1; slot < LEAF; slot++) {
                 const uint at = slot * ROW_PACKS + p;
-                columns[at - ROW_PACKS] = columns[at] - factors * u[slot / PACK][slot % PACK];
+                columns[at - ROW_PACKS] = columns[at] - factors * value_at(u, slot);
             }
             columns[ALONG * ROW_PACKS + p] -= factors * u_along;
         }

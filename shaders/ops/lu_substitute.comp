@@ -21,8 +21,6 @@ shared real given[BLOCK], x[BLOCK]; // x is 0 until it is found
 shared pack tile[SIDE][SIDE_PACKS + 1], shares[SIDE][SIDE_PACKS + 1];
 shared pack reciprocals[SIDE_PACKS], remainders[SIDE_PACKS];
 
-#define at(packs, i) packs[(i) / PACK][(i) % PACK]
-
 uint own_row, own_column;
 real on_diagonal[OWN_ROWS], on_left[OWN_ROWS][TURNS]; // entries of T, fetched a turn ahead
 
@@ -47,16 +45,16 @@ void deposit(uint top) {
         [[unroll]] for (uint turn = 0; turn + 1 < TURNS; turn++) {
             share += on_left[i][turn] * x[turn * SIDE + own_column];
         }
-        at(shares[row], own_column) = top > 0 ? share : 0;
-        at(tile[row], own_column) = on_diagonal[i];
+        value_at(shares[row], own_column) = top > 0 ? share : 0;
+        value_at(tile[row], own_column) = on_diagonal[i];
     }
 }
 
 void collect(uint top, uint row) {
     pack sums = pack(0);
     [[unroll]] for (uint p = 0; p < SIDE_PACKS; p++) sums += shares[row][p];
-    if (!UNIT_DIAGONAL) at(reciprocals, row) = 1 / at(tile[row], row);
-    at(remainders, row) = given[top + row] - dot(sums, pack(1));
+    if (!UNIT_DIAGONAL) value_at(reciprocals, row) = 1 / value_at(tile[row], row);
+    value_at(remainders, row) = given[top + row] - dot(sums, pack(1));
 }
 
 // Whole packs, since a compiler leaves reads of one value each in the chain of steps.
@@ -69,16 +67,19 @@ void substitute(uint top, uint first, uint row) {
     READ_STRIDE(found, remainders);
     READ_STRIDE(inverse, reciprocals);
     READ_STRIDE(own, tile[row]);
-    real remainder = at(remainders, row);
+    real remainder = value_at(remainders, row);
     [[unroll]] for (uint i = 0; i < STRIDE; i++) {
         READ_STRIDE(entries, tile[first + i]);
-        [[unroll]] for (uint j = 0; j < i; j++) at(found, i) -= at(entries, j) * at(found, j);
-        if (!UNIT_DIAGONAL) at(found, i) = divide(at(found, i), at(entries, i), at(inverse, i));
-        remainder -= at(own, i) * at(found, i);
+        [[unroll]] for (uint j = 0; j < i; j++) value_at(found, i) -=
+            value_at(entries, j) * value_at(found, j);
+        if (!UNIT_DIAGONAL)
+            value_at(found, i) =
+                divide(value_at(found, i), value_at(entries, i), value_at(inverse, i));
+        remainder -= value_at(own, i) * value_at(found, i);
     }
-    if (row >= first + STRIDE) at(remainders, row) = remainder;
+    if (row >= first + STRIDE) value_at(remainders, row) = remainder;
     if (row == first) {
-        [[unroll]] for (uint i = 0; i < STRIDE; i++) x[top + first + i] = at(found, i);
+        [[unroll]] for (uint i = 0; i < STRIDE; i++) x[top + first + i] = value_at(found, i);
     }
 }
 

@@ -19,7 +19,7 @@ shared pack solved[SLAB_PACKS][STRIP];
 pack next_band[SHARE]; // fetched a turn ahead
 pack x[SLAB_PACKS];
 
-#define unknown(i) x[(i) / PACK][(i) % PACK]
+#define unknown(i) value_at(x, i)
 
 uint band_cell(uint i) {
     return (gl_LocalInvocationID.y * SHARE + i) * STRIP + gl_LocalInvocationID.x;
