@@ -1,14 +1,12 @@
 """`warpline tune`. Which values win is for the device to say, so these test what surrounds that."""
 import json
 import pathlib
-
 import unittest
 
 from program import ProgramTest
 
 HOST, GPU = 1, 2  # processes of a trace
 AXPBY_CANDIDATES = 4
-
 
 
 class Tune(ProgramTest):

@@ -127,9 +127,9 @@ static bool improve(tuner *t, move next) {
 }
 
 /* Tile sizes pay off together, so from a poor start one knob at a time gets stuck on the way. */
-static void try_the_middle(tuner *t, setting start) {
+static void try_the_middle(tuner *t) {
     set_all(t, MIDDLE);
-    if (!beats_the_best(t)) set_all(t, start);
+    if (!beats_the_best(t)) set_all(t, from_portable ? PORTABLE : SHIPPED);
 }
 
 /* Has the scouts compile as many of the turns before `end` as they can. Returns the first left. */
@@ -158,17 +158,15 @@ static void descend(tuner *t) {
 /* A knob that this workload does not feel should keep the value that suits other work. */
 static void undo_needless_changes(tuner *t) {
     for (const wpl_knob_info *knob = t->knobs; knob < t->knobs + t->knob_count; knob++) {
-        const uint32_t value = wpl_tuned(t->device, knob->name, knob->shipped);
-        if (value == knob->shipped) continue;
-        wpl_set_tuned(t->device, knob->name, knob->shipped);
-        if (!(measure(t) < NO_SLOWER * t->best)) wpl_set_tuned(t->device, knob->name, value);
+        const move back = make_move(t, (move){knob, knob->shipped});
+        if (back.value != knob->shipped && !(measure(t) < NO_SLOWER * t->best)) make_move(t, back);
     }
 }
 
-static void compile_openings(tuner *t, setting start) {
+static void compile_openings(tuner *t) {
     for (setting which = SHIPPED; which <= MIDDLE; which++) {
         set_all(t, which);
-        if (which != PORTABLE || start == PORTABLE) scouts_brief(&t->scouts, &t->timed);
+        if (which != PORTABLE || from_portable) scouts_brief(&t->scouts, &t->timed);
     }
     scouts_compile(&t->scouts, &t->timed);
 }
@@ -180,15 +178,14 @@ static double measure_afresh(tuner *t, setting which) {
 }
 
 static json_t *tune_jobs(tuner *t, const char *name) {
-    const setting opening = from_portable ? PORTABLE : SHIPPED;
-    compile_openings(t, opening);
+    compile_openings(t);
     const double shipped = measure_afresh(t, SHIPPED);
     if (!is_right(&t->timed)) {
         cli_fail("%s is wrong, or fails, on this device with its shipped values", name);
         return NULL;
     }
     const double start = from_portable ? measure_afresh(t, PORTABLE) : shipped;
-    try_the_middle(t, opening);
+    try_the_middle(t);
     descend(t);
     const bool gains = t->best < CLEARLY_FASTER * shipped;
     if (gains) undo_needless_changes(t);
